@@ -1,0 +1,154 @@
+# The whole pipeline. Each stage runs once for every entry of one section of params.yaml.
+# DVC follows only what is listed here, so each stage lists the code that it imports.
+stages:
+  check:
+    desc: Check the params and fetch the backbones, before any other work.
+    cmd: python -m pipeline.check
+    params: [demos, competitions, embeddings, models, ensembles]
+    deps:
+      - pipeline/check.py
+      - src
+    outs:
+      - artifacts/_members
+      - backbones.json:
+          cache: false
+
+  demo:
+    foreach: ${demos}
+    do:
+      cmd: python -m pipeline.demo ${key}
+      params:
+        - demos.${key}
+      deps:
+        - pipeline/demo.py
+        - src/demo
+        - src/workspace
+      outs:
+        - data/demo/${key}
+
+  prepare:
+    foreach: ${competitions}
+    do:
+      cmd: python -m pipeline.prepare ${key}
+      params:
+        - competitions.${key}
+      deps:
+        - ${item.data}
+        - pipeline/prepare.py
+        - src/data
+        - src/metrics
+        - src/prepare.py
+        - src/tasks
+        - src/validation
+        - src/workspace
+      outs:
+        - artifacts/${key}/train
+        - artifacts/${key}/test
+
+  embed:
+    foreach: ${embeddings}
+    do:
+      cmd: python -m pipeline.embed ${key} train
+      params:
+        - embeddings.${key}
+      deps:
+        - artifacts/${item.competition}/train/images.parquet
+        - pipeline/embed.py
+        - src/backbones
+        - src/data/competition.py
+        - src/data/images.py
+        - src/training/device.py
+        - src/workspace
+      outs:
+        - artifacts/${item.competition}/embeddings/${key}
+
+  train:
+    foreach: ${models}
+    do:
+      cmd: python -m pipeline.train ${key}
+      params:
+        - models.${key}
+      deps:
+        - artifacts/${item.competition}/train
+        - artifacts/${item.competition}/${item.reads}
+        - pipeline/train.py
+        - src/backbones
+        - src/data
+        - src/metrics
+        - src/models/__init__.py
+        - src/models/shared
+        - src/models/${item.kind}
+        - src/tasks
+        - src/training
+        - src/validation
+        - src/workspace
+      outs:
+        - artifacts/${item.competition}/models/${key}
+        - plots/${item.competition}/${key}.csv:
+            cache: false
+      metrics:
+        - metrics/${item.competition}/${key}.json:
+            cache: false
+
+  ensemble:
+    foreach: ${ensembles}
+    do:
+      cmd: python -m pipeline.ensemble ${key}
+      params:
+        - ensembles.${key}
+      deps:
+        - artifacts/_members/${key}.json
+        - artifacts/${key}/train
+        - artifacts/${key}/models
+        - pipeline/ensemble.py
+        - src/data/tables.py
+        - src/metrics
+        - src/tasks
+        - src/validation
+        - src/workspace
+      outs:
+        - artifacts/${key}/ensemble
+      metrics:
+        - metrics/${key}/ensemble.json:
+            cache: false
+
+  embed_test:
+    foreach: ${embeddings}
+    do:
+      cmd: python -m pipeline.embed ${key} test
+      params:
+        - embeddings.${key}
+      deps:
+        - artifacts/${item.competition}/test/images.parquet
+        - pipeline/embed.py
+        - src/backbones
+        - src/data/competition.py
+        - src/data/images.py
+        - src/training/device.py
+        - src/workspace
+      outs:
+        - artifacts/${item.competition}/test_embeddings/${key}
+
+  submit:
+    foreach: ${ensembles}
+    do:
+      cmd: python -m pipeline.submit ${key}
+      deps:
+        - artifacts/${key}
+        - pipeline/submit.py
+        - src/backbones
+        - src/data
+        - src/metrics
+        - src/models/__init__.py
+        - src/models/shared
+        - src/predictor.py
+        - src/tasks
+        - src/training
+        - src/workspace
+      outs:
+        - submissions/${key}.csv
+
+plots:
+  - plots:
+      x: epoch
+      y: [train_loss, valid_score]

@@ -1,0 +1,98 @@
+# Every setting of the pipeline. These entries are the demos; `medalist add PATH` adds yours.
+demos:
+  plants: {kind: plants, train: 500, test: 150, seed: 0}
+  digits: {kind: digits, train: 1200, test: 597, seed: 0}
+
+competitions:
+  plants:
+    data: data/demo/plants
+    task: regression
+    metric: r2
+    train: train.csv
+    test: test.csv
+    sample: sample_submission.csv
+    train_images: train_images
+    test_images: test_images
+    id: id
+    targets: {X4: X4_mean, X11: X11_mean, X18: X18_mean, X26: X26_mean, X50: X50_mean, X3112: X3112_mean}
+    folds: 5
+    seed: 0
+  digits:
+    data: data/demo/digits
+    task: classification
+    metric: accuracy
+    train: train.csv
+    sample: sample_submission.csv
+    train_images: train_images
+    test_images: test_images
+    id: id
+    targets: {label: label}
+    folds: 3
+    seed: 0
+
+embeddings:
+  dino:
+    competition: plants
+    backbone: vit_small_patch14_dinov2.lvd142m
+    size: 112
+
+models:
+  weather:
+    competition: plants
+    kind: mlp
+    reads: train
+    columns: [WORLDCLIM_*]
+    hidden: [64, 64]
+    epochs: 20
+    batch: 64
+    rate: 0.003
+  soil:
+    competition: plants
+    kind: mlp
+    reads: train
+    columns: [SOIL_*]
+    hidden: [64, 64]
+    epochs: 20
+    batch: 64
+    rate: 0.003
+  vision:
+    competition: plants
+    kind: kernel
+    reads: embeddings/dino
+    sharpness: 0.25
+  boosting:
+    competition: plants
+    kind: boosting
+    reads: embeddings/dino
+    columns: [WORLDCLIM_*, SOIL_*]
+    rounds: 200
+    rate: 0.08
+  vit:
+    competition: digits
+    kind: vit
+    reads: train
+    size: 16
+    patch: 4
+    width: 64
+    depth: 2
+    heads: 2
+    stem: true
+    epochs: 15
+    rate: 0.003
+    augment: {crop: 0.8, stretch: 1.1, flip: 0}
+  perceptron:
+    competition: digits
+    kind: perceptron
+    reads: train
+    size: 8
+    epochs: 20
+    rate: 0.1
+    bias: 0.01
+
+ensembles:
+  plants:
+    members: [weather, soil, vision, boosting]
+    method: weighted
+  digits:
+    members: [vit, perceptron]
+    method: weighted

@@ -1,0 +1,20 @@
+"""Generate one demo competition."""
+
+import sys
+
+from src.demo import Demo, generate
+from src.workspace.errors import reported
+from src.workspace.files import staged_folder
+from src.workspace.params import Params
+from src.workspace.paths import DEMOS
+
+
+def main(key: str) -> None:
+    demo = Params().read("demos", key, Demo)
+    with staged_folder(DEMOS / key) as folder:
+        generate(demo, folder)
+
+
+if __name__ == "__main__":
+    with reported():
+        main(sys.argv[1])

@@ -1,0 +1,27 @@
+"""Blend one competition's models."""
+
+import json
+import sys
+
+from src.validation.blending import summary
+from src.validation.ensemble import build_ensemble
+from src.validation.settings import Ensemble
+from src.validation.truth import Truth
+from src.workspace.errors import reported
+from src.workspace.files import staged_folder, write_json
+from src.workspace.params import Params
+from src.workspace.paths import Paths
+
+
+def main(key: str) -> None:
+    settings, paths = Params().read("ensembles", key, Ensemble), Paths(key)
+    members, truth = json.loads(paths.members.read_text()), Truth.load(paths.train)
+    with staged_folder(paths.ensemble) as folder:
+        metrics = build_ensemble(members, settings.method, truth, paths.models, folder)
+    write_json(paths.metrics("ensemble"), metrics)
+    print(summary(f"{key} ensemble", truth.task.metric, metrics))
+
+
+if __name__ == "__main__":
+    with reported():
+        main(sys.argv[1])

@@ -1,0 +1,1 @@
+"""Pretrained timm backbones: their weights, their preprocessing and their frozen embeddings."""

@@ -1,0 +1,32 @@
+"""Building a timm backbone, with the preprocessing of its own checkpoint."""
+
+from typing import Any
+
+import timm
+import torch
+
+from ..training.device import hardware
+from ..workspace.errors import InputError
+from .preprocessing import Preprocessing
+from .weights import check_known, weights_file
+
+
+def create_backbone(
+    name: str, size: int, pretrained: bool, keep_head: bool = False
+) -> tuple[Any, Preprocessing]:
+    check_known(name)
+    options: dict[str, Any] = {} if keep_head else {"num_classes": 0}
+    if pretrained:
+        options["pretrained_cfg_overlay"] = {"file": str(weights_file(name)), "custom_load": False}
+    if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
+        options["img_size"] = size
+    timm.layers.set_fused_attn(hardware().fused_attention)
+    try:
+        backbone: Any = timm.create_model(name, pretrained=pretrained, **options)
+    except AssertionError as error:
+        raise InputError(f"params.yaml: {name} cannot take a `size` of {size}. {error}") from None
+    config = backbone.pretrained_cfg
+    preprocessing = Preprocessing(
+        size, config["crop_pct"], config["interpolation"], config["mean"], config["std"]
+    )
+    return backbone.to(memory_format=torch.channels_last), preprocessing

@@ -1,0 +1,1 @@
+"""The `medalist` command. `app` declares it; each of the others does one command's work."""

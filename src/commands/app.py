@@ -1,0 +1,130 @@
+"""The command line. Each command imports its work when it runs, so that --help is instant."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from .. import __version__
+from ..workspace.errors import reported
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+class Preset(StrEnum):
+    fast = "fast"
+    best = "best"
+    published = "published"
+
+
+Name = Annotated[str | None, Option(help="What to call the competition. [default: its folder]")]
+Metric = Annotated[str | None, Option(help="What it is scored by, such as r2, accuracy or auc.")]
+PresetOption = Annotated[Preset, Option(help="A minute or two, ten minutes, or the write-up's.")]
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"medalist {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool, Option("--version", callback=_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """From a competition's data to a submission and a score that can be trusted.
+
+    \b
+    Example:
+      medalist init ws --data ~/data/planttraits2024
+      cd ws && dvc repro && dvc metrics show
+    """
+
+
+@app.command()
+def init(
+    directory: Annotated[Path, Argument(help="A new or empty folder.")],
+    data: Annotated[
+        Path | None, Option(help="The competition's folder. Without it: the demos.")
+    ] = None,
+    name: Name = None,
+    metric: Metric = None,
+    preset: PresetOption = Preset.fast,
+) -> None:
+    """Make a workspace, committed and ready for `dvc repro`.
+
+    \b
+    Examples:
+      medalist init demo
+      medalist init ws --data ~/data/dog-breeds --metric log_loss --preset best
+    """
+    from .init import create_workspace
+
+    with reported():
+        create_workspace(directory, data, name, metric, preset.value)
+
+
+@app.command()
+def add(
+    data: Annotated[Path, Argument(help="The competition's folder.")],
+    name: Name = None,
+    metric: Metric = None,
+    preset: PresetOption = Preset.fast,
+) -> None:
+    """Add one more competition to this workspace.
+
+    \b
+    Example:
+      medalist add ~/data/leaves --name leaves --metric accuracy
+    """
+    from .add import add_competition
+
+    with reported():
+        add_competition(data, name, metric, preset.value)
+
+
+@app.command()
+def predict(
+    name: Annotated[str, Argument(help="A competition of this workspace.")],
+    source: Annotated[Path, Argument(metavar="INPUT", help="An image, a folder or a table.")],
+    output: Annotated[Path | None, Option("--output", "-o", help="A CSV file to write.")] = None,
+    images: Annotated[Path | None, Option(help="The folder of a table's images.")] = None,
+) -> None:
+    """Run the trained ensemble on new images or rows.
+
+    \b
+    Examples:
+      medalist predict dogs rex.jpg
+      medalist predict plants rows.csv --images photos -o traits.csv
+    """
+    from .predict import run_prediction
+
+    with reported():
+        raise typer.Exit(run_prediction(name, source, output, images))
+
+
+@app.command()
+def score(
+    submission: Annotated[Path, Argument(help="The predictions.")],
+    solution: Annotated[Path, Argument(help="The true labels, with the same ids.")],
+    metric: Annotated[str, Option(help="Such as r2, rmse, accuracy, log_loss or levenshtein.")],
+) -> None:
+    """Score a submission against the true labels. The score is printed last.
+
+    \b
+    Example:
+      medalist score submissions/plants.csv data/demo/plants/solution.csv --metric r2
+    """
+    from .score import print_score
+
+    with reported():
+        print_score(submission, solution, metric)

@@ -1,0 +1,1 @@
+"""Tables, images, folds, and recognising a competition's layout."""

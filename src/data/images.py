@@ -1,0 +1,82 @@
+"""Decoding images, and the one source that models get them from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from PIL import Image, ImageOps
+
+from ..workspace.errors import InputError
+
+CACHE_BYTES = 600 << 20
+UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
+
+
+def open_image(path: Path, at_least: int | None = None) -> Image.Image:
+    """Upright RGB, on white. A large JPEG may come smaller, but with `at_least` pixels a side."""
+    with Image.open(path) as file:
+        if at_least:
+            file.draft(None, (at_least, at_least))
+        image = ImageOps.exif_transpose(file)
+    if image.mode.startswith("I"):  # 16-bit grey, which convert() would clip to white
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")
+
+
+@dataclass
+class _Cache:
+    pixels: dict[tuple[str, int, str], np.ndarray] = field(default_factory=dict)
+    bytes: int = 0
+
+
+@dataclass(frozen=True)
+class Images:
+    """The images of some rows. Subsets share one cache, so folds decode an image once."""
+
+    root: Path
+    paths: Sequence[str]
+    cache: _Cache = field(default_factory=_Cache)
+
+    @classmethod
+    def listed(cls, folder: Path, root: Path) -> Self:
+        """The images that `prepare` listed in one of its folders."""
+        return cls(root, pd.read_parquet(folder / "images.parquet")["path"].tolist())
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def take(self, rows: np.ndarray) -> Self:
+        return replace(self, paths=[self.paths[row] for row in rows])
+
+    def open(self, row: int, at_least: int | None = None) -> Image.Image:
+        path = self.root / self.paths[row]
+        try:
+            return open_image(path, at_least)
+        except UNREADABLE as error:
+            raise InputError(
+                f"{path} cannot be read as an image ({error}). Replace it or, if the data has "
+                "moved, mend the competition's `data` in params.yaml."
+            ) from None
+
+    def scaled(self, row: int, side: int, interpolation: str, keep: bool = False) -> np.ndarray:
+        """[height, width, 3] bytes, the shorter side at `side`. `keep` it if it is needed again."""
+        key = (self.paths[row], side, interpolation)
+        if key in self.cache.pixels:
+            return self.cache.pixels[key]
+        image = self.open(row, at_least=2 * side)
+        width, height = (side * length // min(image.size) for length in image.size)
+        pixels = np.asarray(image.resize((width, height), Image.Resampling[interpolation.upper()]))
+        if keep and self.cache.bytes + pixels.nbytes <= CACHE_BYTES:
+            self.cache.pixels[key] = pixels
+            self.cache.bytes += pixels.nbytes
+        return pixels
+
+
+def centre(pixels: np.ndarray, side: int) -> np.ndarray:
+    top, left = (round((length - side) / 2) for length in pixels.shape[:2])
+    return pixels[top : top + side, left : left + side]

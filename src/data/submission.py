@@ -1,0 +1,32 @@
+"""The submission file: the sample's ids and columns in its order, checked before it appears."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..workspace.errors import InputError, some
+
+
+@dataclass(frozen=True)
+class Form:
+    """The shape of a competition's submission."""
+
+    header: list[str]
+    id: str
+    bare_ids: bool  # whether an image's id is its name without the extension
+
+    @property
+    def cells(self) -> list[str]:
+        return [name for name in self.header if name != self.id]
+
+    def fill(self, ids: list[str], cells: pd.DataFrame) -> pd.DataFrame:
+        if len(cells) != len(ids) or len(set(ids)) != len(ids):
+            raise InputError(f"There are {len(cells)} predictions for {len(set(ids))} ids.")
+        bad = cells.isna().any(axis=1) | ~np.isfinite(cells.select_dtypes("number")).all(axis=1)
+        if bad.any():
+            raise InputError(
+                f"The prediction for {some(np.array(ids)[bad])} is not finite, so nothing was "
+                "written. Look for a model whose training diverged, and lower its `rate`."
+            )
+        return cells.assign(**{self.id: ids})[self.header]

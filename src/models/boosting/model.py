@@ -1,0 +1,95 @@
+"""The trees are kept and walked as plain arrays.
+
+So predicting never loads LightGBM, whose OpenMP runtime can crash beside torch's on macOS.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...data.rows import Rows
+from ..shared.base import Arrays, BaseModel, Lesson
+from ..shared.features import chunks, embedded
+from . import Settings
+
+
+class Model(BaseModel[Settings]):
+    def learn(self, lesson: Lesson) -> None:
+        import lightgbm
+
+        settings, codes = self.settings, lesson.codes
+        start = self.task.link(codes.mean(axis=0))
+        self.weights = {"axes": self._principal_axes(lesson.rows), "start": start}
+
+        def objective(outputs: np.ndarray, _: Any) -> tuple[np.ndarray, np.ndarray]:
+            return self.task.derivatives(outputs.reshape(codes.shape) + start, codes)
+
+        options = {
+            "objective": objective,
+            "num_class": codes.shape[1],
+            "learning_rate": settings.rate,
+            "num_leaves": settings.leaves,
+            "min_data_in_leaf": settings.leaf_rows,
+            "feature_fraction": settings.feature_share,
+            "extra_trees": settings.random_splits,
+            "lambda_l2": 1,
+            "max_bin": 63,
+            "feature_pre_filter": False,
+            "seed": lesson.seed % 2**31,
+            "deterministic": True,
+            "force_col_wise": True,
+            "verbose": -1,
+        }
+        data = lightgbm.Dataset(self._inputs(lesson.rows), np.zeros(len(codes)))
+        booster = lightgbm.train(options, data, settings.rounds)
+        self.weights |= _flatten(
+            [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
+        )
+
+    def outputs(self, rows: Rows) -> np.ndarray:
+        x, start = self._inputs(rows), self.weights["start"]
+        leaves = (_walk(x[part], self.weights) for part in chunks(len(x), 256))
+        sums = [values.reshape(len(values), -1, len(start)).sum(axis=1) for values in leaves]
+        return np.asarray(np.concatenate(sums) + start)
+
+    def _principal_axes(self, rows: Rows) -> np.ndarray:
+        width = sum(view.shape[1] for view in embedded(rows, self.settings))
+        x = self.features(rows)[:4000, :width]
+        if len(x) < width:  # the smaller of the two Gram matrices has the same axes
+            axes = x.T @ np.linalg.eigh(x @ x.T)[1]
+        else:
+            axes = np.linalg.eigh(x.T @ x)[1]
+        return np.asarray(axes[:, -self.settings.components :], dtype=float)
+
+    def _inputs(self, rows: Rows) -> np.ndarray:
+        x, axes = self.features(rows), self.weights["axes"]
+        return np.hstack([x[:, : len(axes)] @ axes, x[:, len(axes) :]])
+
+
+def _flatten(trees: list[dict[str, Any]]) -> Arrays:
+    """All nodes in one list, the roots first. A leaf's two children are itself."""
+    nodes, children = list(trees), []
+    for index, node in enumerate(nodes):  # grows as it is read
+        if "left_child" in node:
+            children.append((len(nodes), len(nodes) + 1))
+            nodes += [node["left_child"], node["right_child"]]
+        else:
+            children.append((index, index))
+    return {
+        "roots": np.arange(len(trees)),
+        "children": np.array(children),
+        "feature": np.array([node.get("split_feature", 0) for node in nodes]),
+        "threshold": np.array([node.get("threshold", 0.0) for node in nodes], dtype=float),
+        "value": np.array([node.get("leaf_value", 0.0) for node in nodes], dtype=float),
+    }
+
+
+def _walk(x: np.ndarray, trees: Arrays) -> np.ndarray:
+    """The value of the leaf that each row reaches in each tree: [rows, trees]."""
+    at = np.tile(trees["roots"], (len(x), 1))
+    while True:
+        right = np.take_along_axis(x, trees["feature"][at], axis=1) > trees["threshold"][at]
+        below = trees["children"][at, right.astype(int)]
+        if (below == at).all():
+            return np.asarray(trees["value"][at])
+        at = below

@@ -1,0 +1,84 @@
+"""What every model promises: it fits on the rows it is given, predicts rows, saves and loads."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, Self, TypeVar
+
+import numpy as np
+from safetensors.numpy import load_file, save
+
+from ...data.rows import Rows
+from ...tasks import Task
+from .features import fit_scaler, scale
+from .settings import ModelSettings
+
+S = TypeVar("S", bound=ModelSettings)
+Arrays = dict[str, np.ndarray]
+Watch = Callable[[int, int, float], None]  # told the epoch, how many there are, and its loss
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One fold's training rows, as a kind of model gets them."""
+
+    rows: Rows
+    codes: np.ndarray  # [rows, outputs]: standardised targets, or one-hot classes
+    groups: np.ndarray  # an inner split must keep these together
+    seed: int
+    watch: Watch
+
+
+class BaseModel(ABC, Generic[S]):
+    """A kind writes `learn` and `outputs`, and keeps all that it learns in `weights`."""
+
+    def __init__(self, settings: S, task: Task) -> None:
+        self.settings = settings
+        self.task = task
+        self.coding: Arrays = {}
+        self.scaler: Arrays = {}
+        self.weights: Arrays = {}
+
+    @abstractmethod
+    def learn(self, lesson: Lesson) -> None: ...
+
+    @abstractmethod
+    def outputs(self, rows: Rows) -> np.ndarray:
+        """[rows, outputs]: estimates of the codes for regression, logits for classification."""
+
+    def features(self, rows: Rows) -> np.ndarray:
+        """The embeddings and columns that the settings name. A row's squares sum to about 1."""
+        return scale(rows, self.settings, self.scaler)
+
+    def fit(
+        self,
+        rows: Rows,
+        labels: np.ndarray,
+        groups: np.ndarray | None = None,
+        seed: int = 0,
+        watch: Watch = lambda *_: None,
+    ) -> Self:
+        self.coding = self.task.coding(labels, self.settings.transform)
+        self.scaler = fit_scaler(rows, self.settings)
+        codes = self.task.encode(labels, self.coding).astype(np.float32)
+        groups = np.arange(len(rows)) if groups is None else groups
+        self.learn(Lesson(rows, codes, groups, seed, watch))
+        return self
+
+    def predict(self, rows: Rows) -> np.ndarray:
+        return self.task.decode(self.outputs(rows).astype(float), self.coding)
+
+    def save(self, path: Path) -> None:
+        parts = {"coding": self.coding, "scaler": self.scaler, "weights": self.weights}
+        flat = {f"{part}/{name}": a for part in parts for name, a in parts[part].items()}
+        path.write_bytes(save({name: np.asarray(a, order="C") for name, a in flat.items()}))
+
+    def load(self, path: Path) -> Self:
+        parts: dict[str, Arrays] = defaultdict(dict)
+        for key, array in load_file(path).items():
+            part, _, name = key.partition("/")
+            parts[part][name] = array
+        self.coding, self.scaler, self.weights = parts["coding"], parts["scaler"], parts["weights"]
+        return self

@@ -1,0 +1,77 @@
+"""From a folder of data to entries for params.yaml. A preset only ever writes params."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from ruamel.yaml import YAML
+
+from ..data.competition import Competition
+from ..data.layout import recognise
+from ..data.rows import matches
+from ..data.sources import Sources
+from ..data.tables import read_table
+from ..tasks import task_for_metric
+from ..workspace.errors import InputError
+from .sizes import Sizes, machine_speed
+
+HERE = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Proposal:
+    sources: Sources
+    known_as: str | None
+    embeddings: dict[str, dict[str, Any]]
+    models: dict[str, dict[str, Any]]
+    ensemble: dict[str, Any]
+
+
+def propose(data: Path, metric: str | None, preset: str) -> Proposal:
+    found = recognise(data)
+    template, known = _known(data, found)
+    found |= known.get("competition", {})
+    if metric:
+        found |= {"metric": metric, "task": task_for_metric(metric)}
+    sources = Sources(Competition(data=str(data), **found))
+    images, features = bool(found["train_images"]), bool(sources.features())
+    if not (images or features):
+        raise InputError(
+            f"{data} has nothing to learn from: no images, and no column of numbers in both "
+            "train and test. Put the images in a folder such as train_images."
+        )
+    template = template or found["task"]
+    if preset == "published" and (template == "regression" or not images):
+        raise InputError(f"No published recipe fits {data}. Use --preset fast, or best.")
+
+    rows = len(sources.train.cells)
+    labels = sources.train.text(next(iter(found["targets"].values())))
+    text = _TEMPLATES.get_template(f"{template}.yaml.jinja").render(
+        preset=preset,
+        images=images,
+        features=features,
+        rows=rows,
+        rows_a_label=rows / labels.nunique(),
+        sizes=Sizes(rows, machine_speed()) if images else None,
+    )
+    chosen = YAML(typ="safe").load(text)
+    embeddings, ensemble = chosen.get("embeddings", {}), chosen.get("ensemble", {})
+    return Proposal(sources, known.get("title"), embeddings, chosen["models"], ensemble)
+
+
+def _known(data: Path, found: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:
+    header = read_table(data / found["train"]).columns if found["train"] else []
+    for template, entry in YAML(typ="safe").load(HERE / "known.yaml").items():
+        if all(any(matches(name, pattern) for name in header) for pattern in entry["header"]):
+            return template, entry
+    return None, {}
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(HERE / "templates"),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)

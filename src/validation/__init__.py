@@ -1,0 +1,1 @@
+"""Scores that can be trusted: nothing is learned from the rows that it is then scored on."""

@@ -1,0 +1,70 @@
+"""Training one model on the shared folds. This is done here once, for every kind of model."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.rows import Rows
+from ..models import ModelSettings, create_model
+from ..models.shared.base import BaseModel
+from ..workspace.errors import InputError
+from ..workspace.files import write_manifest
+from ..workspace.progress import progress
+from .blending import Validated, validate, write_oof
+from .truth import Truth
+
+
+def cross_validate(
+    settings: ModelSettings, rows: Rows, truth: Truth, folder: Path
+) -> tuple[Validated, pd.DataFrame]:
+    """Save the folds' models and their calibration. Return the scores and the learning curve."""
+    task = truth.task
+    folds = np.unique(truth.folds)[: settings.folds].tolist()
+    held_out, points = [], []
+    for fold in progress(folds, "Folds", len(folds)):
+        train, valid = np.flatnonzero(truth.folds != fold), np.flatnonzero(truth.folds == fold)
+        train = train[task.plausible(truth.labels[train], truth.labels[train])]
+        believed = valid[task.plausible(truth.labels[valid], truth.labels[train])]
+
+        model = create_model(settings, task)
+        curve = _Curve(model, rows.take(believed), truth.labels[believed])
+        seed = int(np.random.SeedSequence([settings.seed, fold]).generate_state(1)[0])
+        model.fit(rows.take(train), truth.labels[train], truth.groups[train], seed, curve)
+        predictions = model.predict(rows.take(valid))
+        if not np.isfinite(predictions).all():
+            raise InputError(f"Training diverged in fold {fold}. Lower the model's `rate`.")
+        model.save(folder / f"fold{fold}.safetensors")
+        held_out.append(pd.DataFrame(predictions, truth.ids[valid]))
+        curve.end(predictions[np.isin(valid, believed)])
+        points += curve.points.values()
+
+    validated = validate(truth, [pd.concat(held_out)])
+    write_oof(folder, validated.predictions)
+    manifest = {"settings": settings.model_dump(), "task": task.stored(), "folds": folds}
+    write_manifest(folder, {**manifest, "calibration": vars(validated.blend)})
+    return validated, pd.DataFrame(points).groupby("epoch", as_index=False).mean().round(6)
+
+
+class _Curve:
+    """Told of each epoch by a model, which thus never holds the rows that it is validated on."""
+
+    def __init__(self, model: BaseModel[Any], rows: Rows, labels: np.ndarray) -> None:
+        self.model, self.rows, self.labels = model, rows, labels
+        self.points: dict[int, dict[str, float]] = {}
+
+    def __call__(self, epoch: int, epochs: int, loss: float) -> None:
+        self.points[epoch] = {"epoch": epoch, "train_loss": loss}
+        checks = np.linspace(0, epochs, getattr(self.model.settings, "checks", epochs) + 1).round()
+        if epoch in checks and epoch < epochs:
+            self._score(epoch, self.model.predict(self.rows))
+
+    def end(self, predictions: np.ndarray) -> None:
+        self.points = self.points or {1: {"epoch": 1, "train_loss": np.nan}}
+        self._score(max(self.points), predictions)
+
+    def _score(self, epoch: int, predictions: np.ndarray) -> None:
+        task = self.model.task
+        answers = task.fit_blend(predictions[None], self.labels, weighted=False).decide(predictions)
+        self.points[epoch]["valid_score"] = task.score(self.labels, answers)

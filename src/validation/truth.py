@@ -1,0 +1,45 @@
+"""The training rows' labels and folds, which models never see together with their own rows."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from ..tasks import Task, restore_task
+from ..workspace.files import read_manifest, write_manifest
+
+
+@dataclass(frozen=True)
+class Truth:
+    task: Task
+    ids: np.ndarray
+    labels: np.ndarray
+    folds: np.ndarray
+    groups: np.ndarray  # duplicates and the user's groups; each lies within one fold
+
+    def take(self, rows: np.ndarray) -> Self:
+        names = ("ids", "labels", "folds", "groups")
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
+
+    def plausible(self) -> np.ndarray:
+        """Each row's verdict under the rule that the other folds' labels teach."""
+        believed = np.empty(len(self.ids), dtype=bool)
+        for fold in np.unique(self.folds):
+            held = self.folds == fold
+            believed[held] = self.task.plausible(self.labels[held], self.labels[~held])
+        return believed
+
+    def save(self, folder: Path) -> None:
+        table = {"id": self.ids, "fold": self.folds, "group": self.groups}
+        frame = pd.DataFrame({**table, "label": self.labels.tolist()})
+        frame.to_parquet(folder / "labels.parquet", index=False)
+        write_manifest(folder, {"task": self.task.stored()})
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        task = restore_task(read_manifest(folder)["task"])
+        frame = pd.read_parquet(folder / "labels.parquet")
+        ids, folds, groups = (frame[name].to_numpy() for name in ("id", "fold", "group"))
+        return cls(task, ids, np.array(frame["label"].tolist()), folds, groups)

@@ -1,0 +1,1 @@
+"""What every stage needs of its workspace: params, paths, safe writing and errors."""

@@ -1,0 +1,72 @@
+"""Writing outputs so that a half-written one never looks finished."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT = 1  # of the folders under artifacts/; a change to them needs a migration
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a scratch path that becomes `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(path.name + ".partial")
+    _remove(scratch)
+    try:
+        yield scratch
+        if scratch.is_dir():
+            _remove(path)
+        scratch.replace(path)
+    finally:
+        _remove(scratch)
+
+
+@contextmanager
+def staged_folder(path: Path) -> Iterator[Path]:
+    with staged(path) as scratch:
+        scratch.mkdir()
+        yield scratch
+
+
+def write_text(path: Path, text: str) -> None:
+    with staged(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, content: Any) -> None:
+    write_text(path, json.dumps(content, indent=2, ensure_ascii=False) + "\n")
+
+
+def write_csv(path: Path, table: "pd.DataFrame") -> None:
+    write_text(path, table.to_csv(index=False, lineterminator="\n"))
+
+
+def write_manifest(folder: Path, content: dict[str, Any]) -> None:
+    """Describe an artifact folder, under the number of its format."""
+    write_json(folder / "manifest.json", {"format": FORMAT, **content})
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / "manifest.json"
+    if not path.exists():
+        raise InputError(f"{folder} has not been built. Run `dvc repro`, or `dvc pull`.")
+    content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+    if content.pop("format") > FORMAT:
+        raise InputError(f"{folder} was written by a newer Medalist. Upgrade to read it.")
+    return content
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

@@ -1,0 +1,27 @@
+"""Where a competition's outputs are, relative to the workspace."""
+
+from pathlib import Path
+
+BACKBONES = Path("backbones.json")
+DEMOS = Path("data/demo")
+MEMBERS = Path("artifacts/_members")
+
+
+class Paths:
+    def __init__(self, competition: str) -> None:
+        self.competition = competition
+        artifacts = Path("artifacts", competition)
+        self.train = artifacts / "train"
+        self.test = artifacts / "test"
+        self.embeddings = artifacts / "embeddings"
+        self.test_embeddings = artifacts / "test_embeddings"
+        self.models = artifacts / "models"
+        self.ensemble = artifacts / "ensemble"
+        self.members = MEMBERS / f"{competition}.json"
+        self.submission = Path("submissions", f"{competition}.csv")
+
+    def metrics(self, model: str) -> Path:
+        return Path("metrics", self.competition, f"{model}.json")
+
+    def curve(self, model: str) -> Path:
+        return Path("plots", self.competition, f"{model}.csv")

@@ -1,0 +1,22 @@
+"""A progress bar with the time left, for work that keeps the user waiting."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import track
+
+T = TypeVar("T")
+
+
+def progress(items: Iterable[T], title: str, total: int) -> Iterator[T]:
+    console = Console(stderr=True, markup=False)
+    yield from track(
+        items,
+        title,
+        total,
+        console=console,
+        transient=True,
+        refresh_per_second=2,
+        disable=not console.is_terminal,
+    )

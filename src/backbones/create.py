@@ -12,7 +12,7 @@ from .weights import check_known, weights_file
 
 
 def create_backbone(
-    name: str, size: int, pretrained: bool, keep_head: bool = False
+    name: str, size: int, pretrained: bool, keep_head: bool = False, patch_drop: float = 0
 ) -> tuple[Any, Preprocessing]:
     check_known(name)
     options: dict[str, Any] = {} if keep_head else {"num_classes": 0}
@@ -20,6 +20,10 @@ def create_backbone(
         options["pretrained_cfg_overlay"] = {"file": str(weights_file(name)), "custom_load": False}
     if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
         options["img_size"] = size
+    if patch_drop:
+        if not name.startswith(("vit_", "deit", "eva")):
+            raise InputError(f"params.yaml: {name} has no patches to drop. Set `patch_drop` to 0.")
+        options["patch_drop_rate"] = patch_drop
     timm.layers.set_fused_attn(hardware().fused_attention)
     try:
         backbone: Any = timm.create_model(name, pretrained=pretrained, **options)

@@ -49,7 +49,7 @@ class Sources:
             return []
         if listing := self.sample or self.test:
             return listing.ids(self.id_of(listing))
-        return image_ids(self._folder(self.competition.test_images), bare)
+        return image_ids(self.folder(self.competition.test_images), bare)
 
     def test_columns(self, ids: list[str], features: list[str]) -> pd.DataFrame:
         if self.test is None:
@@ -66,10 +66,10 @@ class Sources:
         """Relative to the data's folder."""
         if folder is None or not ids:
             return []
-        found = locate(ids, self._folder(folder), (table or self.train).path)
+        found = locate(ids, self.folder(folder), (table or self.train).path)
         return [(PurePosixPath(folder) / path).as_posix() for path in found]
 
-    def _folder(self, name: str | None) -> Path:
+    def folder(self, name: str | None) -> Path:
         folder = self.root / (name or "")
         if not folder.is_dir():
             raise InputError(f"{folder} does not exist. Put it back, or mend it in params.yaml.")
@@ -84,7 +84,7 @@ class Sources:
             if table.cells.empty:
                 raise InputError(f"{table.path} has a header but no rows. Add the training rows.")
             return table
-        folder = self._folder(settings.train_images)
+        folder = self.folder(settings.train_images)
         paths = list(walk_images(folder))
         if not paths:
             raise InputError(f"{folder} has no images. Add them, or mend `train_images`.")

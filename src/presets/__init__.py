@@ -1,13 +1,17 @@
 """From a folder of data to entries for params.yaml. A preset only ever writes params."""
 
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from statistics import median_low
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ruamel.yaml import YAML
 
 from ..data.competition import Competition
+from ..data.image_files import walk_images
+from ..data.images import Images
 from ..data.layout import recognise
 from ..data.rows import matches
 from ..data.sources import Sources
@@ -53,11 +57,17 @@ def propose(data: Path, metric: str | None, preset: str) -> Proposal:
         features=features,
         rows=rows,
         rows_a_label=rows / labels.nunique(),
-        sizes=Sizes(rows, machine_speed()) if images else None,
+        sizes=Sizes(rows, _typical_side(sources), machine_speed()) if images else None,
     )
     chosen = YAML(typ="safe").load(text)
     embeddings, ensemble = chosen.get("embeddings", {}), chosen.get("ensemble", {})
     return Proposal(sources, known.get("title"), embeddings, chosen["models"], ensemble)
+
+
+def _typical_side(sources: Sources) -> int:
+    folder = sources.folder(sources.competition.train_images)
+    images = Images(folder, list(islice(walk_images(folder), 15)))
+    return median_low(min(images.open(row).size) for row in range(len(images)))
 
 
 def _known(data: Path, found: dict[str, Any]) -> tuple[str | None, dict[str, Any]]:

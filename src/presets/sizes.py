@@ -1,29 +1,38 @@
-"""The largest backbone and image size that fit a share of the time, on this hardware."""
+"""The largest backbone, image size and training that fit a share of the time, on this hardware."""
 
 import json
 from dataclasses import dataclass
 
 DINO_SMALL = "vit_small_patch14_dinov2.lvd142m"
 DINO_BASE = "vit_base_patch14_reg4_dinov2.lvd142m"
-IMAGENET_SMALL = "vit_small_patch16_224.augreg_in21k_ft_in1k"
-IMAGENET_BASE = "vit_base_patch16_224.augreg2_in21k_ft_in1k"
+VIT_SMALL = "vit_small_patch16_224.augreg_in21k_ft_in1k"
+VIT_BASE = "vit_base_patch16_224.augreg2_in21k_ft_in1k"
+CONVNEXT = "convnext_tiny.fb_in22k_ft_in1k"
 
 # From weakest to strongest: backbone, size, flip, and milliseconds an image on two bf16 cores.
-DINO = [
-    (DINO_SMALL, 112, False, 5),
-    (DINO_SMALL, 140, False, 8),
-    (DINO_SMALL, 168, False, 12),
-    (DINO_SMALL, 224, False, 21),
-    (DINO_BASE, 168, False, 38),
-    (DINO_BASE, 224, False, 68),
-    (DINO_BASE, 224, True, 136),
-    (DINO_BASE, 280, True, 225),
-]
-IMAGENET = [
-    (IMAGENET_SMALL, 224, False, 14),
-    (IMAGENET_BASE, 224, False, 52),
-    (IMAGENET_BASE, 224, True, 104),
-]
+LADDERS = {
+    "dino": [
+        (DINO_SMALL, 112, False, 7),
+        (DINO_SMALL, 168, False, 14),
+        (DINO_BASE, 112, False, 21),
+        (DINO_BASE, 140, False, 32),
+        (DINO_BASE, 168, False, 45),
+        (DINO_BASE, 224, False, 80),
+        (DINO_BASE, 224, True, 160),
+        (DINO_BASE, 280, True, 270),
+    ],
+    "imagenet": [
+        (VIT_SMALL, 224, False, 18),
+        (VIT_BASE, 224, False, 60),
+        (VIT_BASE, 224, True, 120),
+    ],
+    "convnext": [
+        (CONVNEXT, 160, False, 12),
+        (CONVNEXT, 224, False, 23),
+        (CONVNEXT, 320, False, 47),
+    ],
+}
+TUNING_STEP = 32  # milliseconds an image, for the fine-tuning of the classification template
 
 
 def machine_speed() -> float:
@@ -40,15 +49,18 @@ def machine_speed() -> float:
 @dataclass(frozen=True)
 class Sizes:
     rows: int  # of train; the test part may be a placeholder, so it is taken to be half of that
+    side: int  # the shorter side of a typical image
     speed: float
 
-    def dino(self, minutes: float) -> str:
-        return self._strongest(DINO, minutes)
-
-    def imagenet(self, minutes: float) -> str:
-        return self._strongest(IMAGENET, minutes)
-
-    def _strongest(self, ladder: list[tuple[str, int, bool, int]], minutes: float) -> str:
-        allowed = 60_000 * minutes * self.speed / (1.5 * self.rows)
+    def frozen(self, family: str, minutes: float) -> str:
+        """The settings of an embedding."""
+        ladder, allowed = LADDERS[family], self._milliseconds(minutes) / (1.5 * self.rows)
         backbone, size, flip, _ = ([ladder[0]] + [r for r in ladder if r[3] <= allowed])[-1]
         return json.dumps({"backbone": backbone, "size": size, "flip": flip})
+
+    def tuning_epochs(self, minutes: float) -> int:
+        """Summed over the folds, each of which trains on four fifths of the rows."""
+        return int(self._milliseconds(minutes) / (0.8 * self.rows * TUNING_STEP))
+
+    def _milliseconds(self, minutes: float) -> float:
+        return 60_000 * minutes * self.speed

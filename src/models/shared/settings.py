@@ -8,7 +8,7 @@ from ...training.settings import Augment, Training
 from ...workspace.params import Settings
 
 Scale = Literal["auto", "none", "sqrt", "log"]
-View = Literal["summary", "layers", "classes"]
+View = Literal["summary", "layers", "spread", "classes"]
 
 
 class ModelSettings(Settings):
@@ -21,7 +21,7 @@ class ModelSettings(Settings):
     embeddings: list[str] = []
     """With `reads: embeddings`, the keys of those to join."""
     views: list[View] = Field(["summary"], min_length=1)
-    """Of each embedding: the final vector, means of three layers, or the backbone's logits."""
+    """Of each embedding: the final vector, three layers' means or spreads, or the logits."""
     columns: list[str] = []
     """Feature columns, as patterns such as `SOIL_*`. Each pattern's columns weigh the same."""
     column_weight: float = Field(0.5, gt=0)

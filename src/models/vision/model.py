@@ -35,7 +35,10 @@ class Model(ImageNetwork[Settings]):
     def build(self, pretrained: bool) -> Network:
         settings = self.settings
         backbone, self.preprocessing = create_backbone(
-            settings.backbone, settings.size, pretrained and settings.pretrained
+            settings.backbone,
+            settings.size,
+            pretrained and settings.pretrained,
+            patch_drop=settings.patch_drop,
         )
         return Network(backbone, settings, self.feature_count, len(self.task.outputs))
 

@@ -1,0 +1,19 @@
+# A case is a data set and a preset, or a data set and models that take the preset's place.
+plants-fast: {data: plants}
+plants-best: {data: plants, preset: best}
+plants-published: {data: plants, preset: published}
+beans-fast: {data: beans}
+beans-best: {data: beans, preset: best}
+dogs120-fast: {data: dogs120}
+dogs120-best: {data: dogs120, preset: best}
+dogs3-fast: {data: dogs3}
+dogs3-scratch:
+  data: dogs3
+  models:
+    vit: {kind: vit, size: 64, patch: 8, width: 128, depth: 2, heads: 4, stem: true, flip: true,
+          epochs: 60, rate: 0.002, label_smoothing: 0.1, checks: 2, augment: {crop: 0.4}}
+birds_fish-fast: {data: birds_fish}
+birds_fish-perceptron:
+  data: birds_fish
+  models:
+    perceptron: {kind: perceptron, size: 200, epochs: 20, rate: 0.1, bias: 0.01}

@@ -1,0 +1,143 @@
+"""The promises of every model, for each kind and each task."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import BACKBONE, photo
+
+from src.data.images import Images
+from src.data.rows import Rows
+from src.models import create_model, kinds, settings_class
+from src.tasks.classification import Classification
+from src.tasks.regression import Regression
+
+FEATURES = {"reads": "embeddings/e", "columns": ["*"]}
+STILL = {"size": 16, "epochs": 8, "batch": 16, "augment": {"crop": 0.9}}
+KINDS = {
+    "boosting": FEATURES | {"rounds": 60, "rate": 0.1},
+    "kernel": FEATURES | {"block": 70},
+    "linear": FEATURES,
+    "mlp": FEATURES | {"epochs": 20, "rate": 0.005},
+    "neighbours": FEATURES,
+    "perceptron": {"size": 4},
+    "relabel": {"reads": "embeddings/e"},
+    "vision": STILL | {"backbone": BACKBONE, "columns": ["*"], "epochs": 6, "rate": 0.003},
+    "vit": STILL | {"patch": 4, "width": 16, "depth": 1, "heads": 2, "stem": True, "rate": 0.01},
+}
+TASKS = {
+    "regression": Regression("r2", ["y"]),
+    "classification": Classification("accuracy", ["dark", "light"]),
+}
+CASES = [(kind, task) for kind in KINDS for task in TASKS if task in settings_class(kind).tasks]
+TRAIN, VALID = np.arange(120), np.arange(120, 240)
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """One hidden cause shows in the photo, in the embedding and in a column."""
+    root, random = tmp_path_factory.mktemp("photos"), np.random.default_rng(0)
+    cause = random.choice([-1, 1], 240) * random.uniform(0.4, 1, 240)
+    for row, value in enumerate(cause):
+        photo(root / f"{row}.png", row, 128 + 80 * value, size=16)
+    noisy = cause[:, None] * [1, -1, 1, -1] + 0.2 * random.normal(size=(240, 4))
+    columns = pd.DataFrame({"a": noisy[:, 0], "gaps": np.where(np.arange(240) % 3, 1, np.nan)})
+    views = {"summary": noisy[:, 1:], "classes": 3 * noisy[:, 2:]}
+    rows = Rows(columns, Images(root, [f"{row}.png" for row in range(240)]), {"e": views})
+    return rows, {"regression": 5 + cause[:, None], "classification": (cause > 0).astype(int)}
+
+
+def new_model(kind, task, **changes):
+    settings = settings_class(kind)(competition="c", kind=kind, **KINDS[kind] | changes)
+    return create_model(settings, TASKS[task])
+
+
+def held_out_score(model, rows, labels):
+    predictions = model.predict(rows.take(VALID))
+    blend = model.task.fit_blend(predictions[None], labels[VALID], weighted=False)
+    return model.task.score(labels[VALID], blend.decide(predictions))
+
+
+@pytest.fixture(scope="module", params=CASES, ids="-".join)
+def fitted(request, data):
+    (rows, labels), (kind, task) = data, request.param
+    return new_model(kind, task).fit(rows.take(TRAIN), labels[task][TRAIN]), rows, labels[task]
+
+
+def test_every_kind_is_held_to_the_promises():
+    assert {kind for kind, _ in CASES} == set(kinds())
+
+
+def test_it_learns(fitted):
+    assert held_out_score(*fitted) > 0.8
+
+
+def test_it_scores_at_chance_on_shuffled_labels(fitted):
+    model, rows, labels = fitted
+    labels = np.random.default_rng(1).permutation(labels)
+    model = create_model(model.settings, model.task).fit(rows.take(TRAIN), labels[TRAIN])
+    assert held_out_score(model, rows, labels) < {"r2": 0.05, "accuracy": 0.62}[model.task.metric]
+
+
+def test_it_predicts_the_same_after_loading(fitted, tmp_path):
+    model, rows, _ = fitted
+    model.save(tmp_path / "model")
+    loaded = create_model(model.settings, model.task).load(tmp_path / "model")
+    assert (loaded.predict(rows) == model.predict(rows)).all()
+
+
+def test_it_predicts_a_row_the_same_in_any_company(fitted):
+    model, rows, _ = fitted
+    alone = model.predict(rows.take(np.array([130])))
+    assert alone[0] == pytest.approx(model.predict(rows)[130], abs=0.02)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_class_without_training_rows_is_still_a_column(data, kind):
+    rows, labels = data
+    model = new_model(kind, "classification")
+    model.task = replace(model.task, outputs=["dark", "light", "unseen"])
+    few = TRAIN[:30]
+    predictions = model.fit(rows.take(few), labels["classification"][few]).predict(rows.take(few))
+    assert predictions.shape == (30, 3) and predictions.sum(axis=1) == pytest.approx(1)
+    assert predictions[:, 2].mean() < 1 / 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"layer_decay": 0.8},
+        {"label_smoothing": 0.1},
+        {"mixup": 0.4},
+        {"average": 0.3},
+        {"flip": True},
+        {"clip": 0.1},
+        {"schedule": "linear"},
+    ],
+    ids=str,
+)
+def test_each_training_setting_has_an_effect_and_still_learns(data, change):
+    rows, labels = data[0], data[1]["classification"]
+    plain, changed = (
+        new_model("vit", "classification", epochs=4, **c).fit(rows.take(TRAIN), labels[TRAIN])
+        for c in ({}, change)
+    )
+    assert (plain.predict(rows) != changed.predict(rows)).any()
+    assert held_out_score(changed, rows, labels) > 0.8
+
+
+def test_training_repeats_exactly_for_a_seed(data):
+    rows, labels = data[0].take(TRAIN), data[1]["regression"][TRAIN]
+    first, again, other = (
+        new_model("vit", "regression", epochs=2).fit(rows, labels, seed=seed).predict(rows)
+        for seed in (1, 1, 2)
+    )
+    assert (first == again).all() and (first != other).any()
+
+
+def test_the_perceptron_separates_separable_data(data):
+    rows, labels, errors = data[0], data[1]["classification"], []
+    model = new_model("perceptron", "classification", epochs=100)
+    model.fit(rows, labels, watch=lambda epoch, epochs, error: errors.append(error))
+    assert errors[-1] == 0 and (model.predict(rows).argmax(axis=1) == labels).all()

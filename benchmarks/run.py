@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -27,6 +28,14 @@ def timed(*command: object, cwd: Path) -> tuple[float, float]:
     if status:
         raise SystemExit(f"{command} failed:\n{Path(log.name).read_text()[-2000:]}")
     return time.perf_counter() - start, usage.ru_maxrss / 2**20
+
+
+def yardstick() -> str:
+    """How fast the machine is just now, for figures from shared or throttled cores."""
+    setup = "import torch; a = torch.randn(2048, 2048).bfloat16(); a @ a"
+    code = f"import timeit; print(timeit.timeit('a @ a', {setup!r}, number=20))"
+    seconds = float(subprocess.check_output([sys.executable, "-c", code]))
+    return f"{20 * 2 * 2048**3 / seconds / 1e9:.0f} GFLOPS"
 
 
 def replace_models(workspace: Path, name: str, models: dict) -> None:
@@ -70,7 +79,7 @@ def main() -> None:
         for key in arguments.cases:
             workspace = (arguments.keep or Path(scratch)).resolve() / key
             result = measure(CASES[key], arguments.data.resolve(), workspace)
-            print(f"| `{key}` | {result} |", flush=True)
+            print(f"| `{key}` | {result} | {yardstick()} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Building a timm backbone, with the preprocessing of its own checkpoint."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import timm
@@ -9,6 +10,15 @@ from ..training.device import hardware
 from ..workspace.errors import InputError
 from .preprocessing import Preprocessing
 from .weights import check_known, weights_file
+
+
+class _Uninitialised(torch.overrides.TorchFunctionMode):
+    """Skips drawing random weights that a checkpoint is about to replace."""
+
+    def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.nn.init.kaiming_uniform_:
+            return kwargs["tensor"]
+        return func(*args, **kwargs or {})
 
 
 def create_backbone(
@@ -26,7 +36,8 @@ def create_backbone(
         options["patch_drop_rate"] = patch_drop
     timm.layers.set_fused_attn(hardware().fused_attention)
     try:
-        backbone: Any = timm.create_model(name, pretrained=pretrained, **options)
+        with _Uninitialised() if pretrained else nullcontext():
+            backbone: Any = timm.create_model(name, pretrained=pretrained, **options)
     except AssertionError as error:
         raise InputError(f"params.yaml: {name} cannot take a `size` of {size}. {error}") from None
     config = backbone.pretrained_cfg

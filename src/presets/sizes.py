@@ -14,7 +14,9 @@ LADDERS = {
     "dino": [
         (DINO_SMALL, 112, False, 7),
         (DINO_SMALL, 168, False, 14),
+        (DINO_BASE, 98, False, 17),
         (DINO_BASE, 112, False, 21),
+        (DINO_BASE, 126, False, 26),
         (DINO_BASE, 140, False, 32),
         (DINO_BASE, 168, False, 45),
         (DINO_BASE, 224, False, 80),

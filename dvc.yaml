@@ -4,7 +4,7 @@ stages:
   check:
     desc: Check the params and fetch the backbones, before any other work.
     cmd: python -m pipeline.check
-    params: [demos, competitions, embeddings, models, ensembles]
+    params: [demos, competitions, embeddings, drawings, models, ensembles]
     deps:
       - pipeline/check.py
       - src
@@ -21,6 +21,7 @@ stages:
         - demos.${key}
       deps:
         - pipeline/demo.py
+        - src/chem
         - src/demo
         - src/workspace
       outs:
@@ -35,6 +36,8 @@ stages:
       deps:
         - ${item.data}
         - pipeline/prepare.py
+        - src/chem/guard.py
+        - src/chem/molecules.py
         - src/data
         - src/metrics
         - src/prepare.py
@@ -62,6 +65,23 @@ stages:
       outs:
         - artifacts/${item.competition}/embeddings/${key}
 
+  draw:
+    foreach: ${drawings}
+    do:
+      cmd: python -m pipeline.draw ${key}
+      params:
+        - drawings.${key}
+      deps:
+        - artifacts/${item.competition}/train/molecules.parquet
+        - pipeline/draw.py
+        - src/chem
+        - src/data/drawings.py
+        - src/data/images.py
+        - src/data/rows.py
+        - src/workspace
+      outs:
+        - artifacts/${item.competition}/drawings/${key}
+
   train:
     foreach: ${models}
     do:
@@ -73,11 +93,14 @@ stages:
         - artifacts/${item.competition}/${item.reads}
         - pipeline/train.py
         - src/backbones
+        - src/chem/guard.py
+        - src/chem/molecules.py
         - src/data
         - src/metrics
         - src/models/__init__.py
         - src/models/shared
         - src/models/${item.kind}
+        - src/sequences
         - src/tasks
         - src/training
         - src/validation
@@ -101,6 +124,8 @@ stages:
         - artifacts/${key}/train
         - artifacts/${key}/models
         - pipeline/ensemble.py
+        - src/chem/guard.py
+        - src/chem/molecules.py
         - src/data/tables.py
         - src/metrics
         - src/tasks
@@ -137,11 +162,14 @@ stages:
         - artifacts/${key}
         - pipeline/submit.py
         - src/backbones
+        - src/chem/guard.py
+        - src/chem/molecules.py
         - src/data
         - src/metrics
         - src/models/__init__.py
         - src/models/shared
         - src/predictor.py
+        - src/sequences
         - src/tasks
         - src/training
         - src/workspace

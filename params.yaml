@@ -2,6 +2,8 @@
 demos:
   plants: {kind: plants, train: 500, test: 150, seed: 0}
   digits: {kind: digits, train: 1200, test: 597, seed: 0}
+  shift: {kind: shift, train: 2500, test: 500, seed: 0}
+  molecules: {kind: molecules, train: 400, test: 100, seed: 0}
 
 competitions:
   plants:
@@ -29,12 +31,42 @@ competitions:
     targets: {label: label}
     folds: 3
     seed: 0
+  shift:
+    data: data/demo/shift
+    task: sequence
+    metric: levenshtein
+    train: train.csv
+    test: test.csv
+    sample: sample_submission.csv
+    id: id
+    targets: {output: output}
+    folds: 5
+    seed: 0
+  molecules:
+    data: data/demo/molecules
+    task: sequence
+    metric: levenshtein
+    train: train_labels.csv
+    sample: sample_submission.csv
+    train_images: train
+    test_images: test
+    molecules: extra_approved_InChIs.csv
+    id: image_id
+    targets: {InChI: InChI}
+    folds: 3
+    seed: 0
 
 embeddings:
   dino:
     competition: plants
     backbone: vit_small_patch14_dinov2.lvd142m
     size: 112
+
+drawings:
+  extra:
+    competition: molecules
+    count: 2500
+    bond: [25, 29]
 
 models:
   weather:
@@ -88,6 +120,33 @@ models:
     epochs: 20
     rate: 0.1
     bias: 0.01
+  seq2seq:
+    competition: shift
+    kind: seq2seq
+    reads: train
+    width: 64
+    feed_forward: 128
+    folds: 1
+    epochs: 10
+    rate: 0.003
+  captioner:
+    competition: molecules
+    kind: captioner
+    reads: drawings/extra
+    backbone: resnet18.a1_in1k
+    stage: 2
+    size: [48, 112]
+    zoom: 0.5
+    grey: true
+    width: 96
+    feed_forward: 192
+    counting: 1
+    samples: 8
+    folds: 1
+    epochs: 6
+    rate: 0.003
+    clip: 1
+    checks: 3
 
 ensembles:
   plants:
@@ -95,4 +154,10 @@ ensembles:
     method: weighted
   digits:
     members: [vit, perceptron]
+    method: weighted
+  shift:
+    members: [seq2seq]
+    method: weighted
+  molecules:
+    members: [captioner]
     method: weighted

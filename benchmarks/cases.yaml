@@ -17,3 +17,5 @@ birds_fish-perceptron:
   data: birds_fish
   models:
     perceptron: {kind: perceptron, size: 200, epochs: 20, rate: 0.1, bias: 0.01}
+bms-fast: {data: bms}
+bms-best: {data: bms, preset: best}

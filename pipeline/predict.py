@@ -13,7 +13,7 @@ from src.data.competition import Competition
 from src.data.new_rows import rows_from_images, rows_from_table
 from src.data.rows import load_rows
 from src.predictor import Predictor
-from src.workspace.errors import InputError, reported
+from src.workspace.errors import InputError, reported, some
 from src.workspace.files import read_manifest, write_csv
 from src.workspace.params import Params
 from src.workspace.paths import Paths
@@ -33,7 +33,11 @@ def main(key: str, source: str, output: str, images: str) -> None:
         names = [name for name in (competition.test_images, competition.train_images) if name]
         folders = [Path(images)] if images else [p / n for p in (path.parent, root) for n in names]
         folders = folders if images else [*folders, path.parent]
-        rows = rows_from_table(path, features, predictor.form, folders if names else None)
+        rows = rows_from_table(
+            path, features, predictor.form, folders if names else None, competition.reads_text
+        )
+    elif not competition.train_images:
+        raise InputError(f"{key} has no images. Give a table with the columns {some(features)}.")
     else:
         rows = rows_from_images(path, features, predictor.form)
         if features:
@@ -45,11 +49,12 @@ def main(key: str, source: str, output: str, images: str) -> None:
         settings = Embedding.model_validate(read_manifest(paths.embeddings / name)["settings"])
         embeddings[name] = embed(settings, rows.pictures)
     predictions = predictor.predict(replace(rows, embeddings=embeddings))
+    answers = predictor.blend.decide(predictions)
 
     if len(rows) == 1:
-        print("\n".join(predictor.task.describe(predictions[0])))
+        print("\n".join(predictor.task.describe(predictions[0], answers[0])))
     table = predictor.submission(rows.ids, predictions)
-    table = pd.concat([table, predictor.task.extras(predictions)], axis=1)
+    table = pd.concat([table, predictor.task.extras(predictions, answers)], axis=1)
     if output:
         write_csv(Path(output), table)
         print(f"Wrote {len(rows)} rows to {output}")

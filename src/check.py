@@ -4,6 +4,7 @@ import difflib
 
 from .backbones.settings import Embedding
 from .data.competition import Competition
+from .data.drawings import Drawings
 from .demo import Demo
 from .models import ModelSettings, read_settings
 from .validation.settings import Ensemble
@@ -24,11 +25,17 @@ class Plan:
             k: params.read("competitions", k, Competition) for k in keys["competitions"]
         }
         self.embeddings = {k: params.read("embeddings", k, Embedding) for k in keys["embeddings"]}
+        self.drawings = {k: params.read("drawings", k, Drawings) for k in keys["drawings"]}
         self.models = {k: read_settings(params, k) for k in keys["models"]}
         self.ensembles = {k: params.read("ensembles", k, Ensemble) for k in keys["ensembles"]}
 
         for key, embedding in self.embeddings.items():
             self._competition(embedding.competition, f"embeddings.{key}", needs_images=True)
+        for key, drawings in self.drawings.items():
+            if self._competition(drawings.competition, f"drawings.{key}").molecules is None:
+                raise InputError(
+                    f"params.yaml: drawings.{key} needs its competition's `molecules`."
+                )
         for key, model in self.models.items():
             self._check_model(key, model)
         for key in self.ensembles:
@@ -67,12 +74,18 @@ class Plan:
         competition = self._competition(model.competition, f"models.{key}", model.needs_images)
         if key == "ensemble":
             raise InputError(f"{where}: rename it, as the ensemble's own metrics have that name.")
-        if competition.task not in model.tasks and competition.task in ModelSettings.tasks:
+        if competition.task not in model.tasks and competition.task in (
+            *ModelSettings.tasks,
+            "sequence",
+        ):
             raise InputError(f"{where}: {model.kind} cannot do {competition.task}. Change `kind`.")
-        own = [k for k, each in self.embeddings.items() if each.competition == model.competition]
-        for name in model.embedding_keys:
-            if name not in own:
-                raise InputError(f"{where}: there is no embedding '{name}'. {suggest(name, own)}")
+        for what, entries, names in (
+            ("embedding", self.embeddings, model.embedding_keys),
+            ("set of drawings", self.drawings, list(filter(None, [model.drawings_key]))),
+        ):
+            own = [k for k, each in entries.items() if each.competition == model.competition]
+            for name in set(names) - set(own):
+                raise InputError(f"{where}: there is no {what} '{name}'. {suggest(name, own)}")
         for name in model.transform if isinstance(model.transform, dict) else ():
             if name not in competition.targets:
                 hint = suggest(name, competition.targets)

@@ -50,7 +50,7 @@ class Predictor:
         calibration = self.task.blend_class(**member.calibration)
         files = (member.folder / f"fold{fold}.safetensors" for fold in member.folds)
         folds = [calibration.join(model.load(file).predict(rows)[None]) for file in files]
-        return np.asarray(np.mean(folds, axis=0))
+        return self.task.pool(np.stack(folds))
 
 
 def _load_member(folder: Path) -> Member:

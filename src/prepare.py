@@ -33,11 +33,14 @@ class Prepared:
     truth: Truth
     test: Part
     form: Form
+    molecules: pd.DataFrame | None
 
     def save(self, train: Path, test: Path) -> None:
         with staged_folder(train) as train_folder, staged_folder(test) as test_folder:
             self.train.save(train_folder)
             self.truth.save(train_folder)
+            if self.molecules is not None:
+                self.molecules.to_parquet(train_folder / "molecules.parquet", index=False)
             self.test.save(test_folder)
             write_manifest(test_folder, asdict(self.form))
 
@@ -48,7 +51,7 @@ def prepare(competition: Competition) -> Prepared:
     task, labels = read_labels(sources)
 
     features = sources.features()
-    columns = feature_frame(table, competition.id, features)
+    columns = feature_frame(table, competition.id, features, competition.reads_text)
     order = columns.index.argsort()  # so that the order of the file's rows changes nothing
     columns, labels = columns.iloc[order], labels[order]
     ids = columns.index.tolist()
@@ -83,7 +86,8 @@ def prepare(competition: Competition) -> Prepared:
         )
     folds = assign_folds(groups, task.strata(labels), competition.folds, competition.seed)
     truth = Truth(task, np.array(ids), labels, folds, groups)
-    return Prepared(train, truth, Part(test_columns, images.iloc[len(paths) :]), form)
+    test = Part(test_columns, images.iloc[len(paths) :])
+    return Prepared(train, truth, test, form, sources.molecules(labels))
 
 
 def read_labels(sources: Sources) -> tuple[Task, np.ndarray]:

@@ -1,7 +1,9 @@
 """What a newcomer runs first: `medalist init demo`, then `dvc repro`."""
 
+import Levenshtein
+import numpy as np
 import pytest
-from helpers import metrics, repro, run
+from helpers import metrics, read_text_table, repro, run
 
 
 @pytest.fixture(scope="module")
@@ -28,6 +30,30 @@ def test_validation_foretells_the_test_score(workspace, demo, metric, least):
 @pytest.mark.parametrize("model", ["weather", "soil", "vision"])
 def test_the_plants_traits_depend_on_each_source(workspace, model):
     assert metrics(workspace, "plants", model)["low"] > 0.03
+
+
+def test_shift_answers_the_write_ups_row_which_it_never_saw(workspace, tmp_path):
+    train = read_text_table(workspace / "data/demo/shift/train.csv")
+    assert "4 5 6 7 6 5 4" not in set(train["input"])
+    (tmp_path / "row.csv").write_text("input\n4 5 6 7 6 5 4\n")
+    said = run("medalist", "predict", "shift", tmp_path / "row.csv", cwd=workspace)
+    assert said == "5 6 7 8 7 6 5\n"
+    assert metrics(workspace, "shift")["exact"] >= 0.995
+    assert leaderboard(workspace, "shift", "levenshtein") < 0.02
+
+
+def test_the_captioner_clearly_beats_the_best_constant_string(workspace):
+    labels = read_text_table(workspace / "data/demo/molecules/solution.csv")["InChI"].tolist()
+    constant = Levenshtein.median_improve(Levenshtein.median(labels), labels)
+    baseline = np.mean([Levenshtein.distance(constant, label) for label in labels])
+    assert leaderboard(workspace, "molecules", "levenshtein") < 0.75 * baseline
+
+
+def test_the_range_test_plots_and_suggests(workspace):
+    said = run("medalist", "lr-find", "soil", cwd=workspace)
+    assert 1e-4 <= float(said.split()[-1]) <= 0.1
+    assert (workspace / "reports/soil-rates.png").read_bytes().startswith(b"\x89PNG")
+    assert "not a network" in run("medalist", "lr-find", "vision", cwd=workspace, ok=False)
 
 
 def test_the_perceptrons_sweep_runs_as_experiments(workspace):

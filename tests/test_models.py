@@ -10,12 +10,18 @@ from helpers import BACKBONE, photo
 from src.data.images import Images
 from src.data.rows import Rows
 from src.models import create_model, kinds, settings_class
+from src.tasks.candidates import candidates
 from src.tasks.classification import Classification
 from src.tasks.regression import Regression
+from src.tasks.sequence import Sequence
+from src.training.range_test import range_test
 
-FEATURES = {"reads": "embeddings/e", "columns": ["*"]}
+FEATURES = {"reads": "embeddings/e", "columns": ["a", "gaps"]}
 STILL = {"size": 16, "epochs": 8, "batch": 16, "augment": {"crop": 0.9}}
+WRITER = {"width": 32, "depth": 1, "feed_forward": 32, "epochs": 8, "batch": 16, "rate": 0.005}
 KINDS = {
+    "captioner": WRITER | {"size": (16, 24), "stage": 1, "counting": 1, "beams": 2},
+    "seq2seq": WRITER | {"columns": ["text"]},
     "boosting": FEATURES | {"rounds": 60, "rate": 0.1},
     "kernel": FEATURES | {"block": 70},
     "linear": FEATURES,
@@ -23,12 +29,13 @@ KINDS = {
     "neighbours": FEATURES,
     "perceptron": {"size": 4},
     "relabel": {"reads": "embeddings/e"},
-    "vision": STILL | {"backbone": BACKBONE, "columns": ["*"], "epochs": 6, "rate": 0.003},
+    "vision": STILL | {"backbone": BACKBONE, "columns": ["a", "gaps"], "epochs": 6, "rate": 0.003},
     "vit": STILL | {"patch": 4, "width": 16, "depth": 1, "heads": 2, "stem": True, "rate": 0.01},
 }
 TASKS = {
     "regression": Regression("r2", ["y"]),
     "classification": Classification("accuracy", ["dark", "light"]),
+    "sequence": Sequence("levenshtein", ["caption"]),
 }
 CASES = [(kind, task) for kind in KINDS for task in TASKS if task in settings_class(kind).tasks]
 TRAIN, VALID = np.arange(120), np.arange(120, 240)
@@ -43,9 +50,12 @@ def data(tmp_path_factory):
         photo(root / f"{row}.png", row, 128 + 80 * value, size=16)
     noisy = cause[:, None] * [1, -1, 1, -1] + 0.2 * random.normal(size=(240, 4))
     columns = pd.DataFrame({"a": noisy[:, 0], "gaps": np.where(np.arange(240) % 3, 1, np.nan)})
+    columns["text"] = [f"{value:+.1f}" for value in cause]
     views = {"summary": noisy[:, 1:], "classes": 3 * noisy[:, 2:]}
     rows = Rows(columns, Images(root, [f"{row}.png" for row in range(240)]), {"e": views})
-    return rows, {"regression": 5 + cause[:, None], "classification": (cause > 0).astype(int)}
+    classes = (cause > 0).astype(int)
+    captions = np.array(["dark", "light"], dtype=object)[classes]
+    return rows, {"regression": 5 + cause[:, None], "classification": classes, "sequence": captions}
 
 
 def new_model(kind, task, **changes):
@@ -56,7 +66,8 @@ def new_model(kind, task, **changes):
 def held_out_score(model, rows, labels):
     predictions = model.predict(rows.take(VALID))
     blend = model.task.fit_blend(predictions[None], labels[VALID], weighted=False)
-    return model.task.score(labels[VALID], blend.decide(predictions))
+    score = model.task.score(labels[VALID], blend.decide(predictions))
+    return 1 - score / 5 if model.task.name == "sequence" else score  # the captions are 5 apart
 
 
 @pytest.fixture(scope="module", params=CASES, ids="-".join)
@@ -77,7 +88,7 @@ def test_it_scores_at_chance_on_shuffled_labels(fitted):
     model, rows, labels = fitted
     labels = np.random.default_rng(1).permutation(labels)
     model = create_model(model.settings, model.task).fit(rows.take(TRAIN), labels[TRAIN])
-    assert held_out_score(model, rows, labels) < {"r2": 0.05, "accuracy": 0.62}[model.task.metric]
+    assert held_out_score(model, rows, labels) < (0.05 if model.task.metric == "r2" else 0.62)
 
 
 def test_it_predicts_the_same_after_loading(fitted, tmp_path):
@@ -89,11 +100,13 @@ def test_it_predicts_the_same_after_loading(fitted, tmp_path):
 
 def test_it_predicts_a_row_the_same_in_any_company(fitted):
     model, rows, _ = fitted
-    alone = model.predict(rows.take(np.array([130])))
-    assert alone[0] == pytest.approx(model.predict(rows)[130], abs=0.02)
+    alone, among = model.predict(rows.take(np.array([130])))[0], model.predict(rows)[130]
+    if model.task.name == "sequence":
+        alone, among = (next(iter(candidates(each[0]).items())) for each in (alone, among))
+    assert alone == pytest.approx(among, abs=0.02)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", [kind for kind, task in CASES if task == "classification"])
 def test_a_class_without_training_rows_is_still_a_column(data, kind):
     rows, labels = data
     model = new_model(kind, "classification")
@@ -125,6 +138,38 @@ def test_each_training_setting_has_an_effect_and_still_learns(data, change):
     )
     assert (plain.predict(rows) != changed.predict(rows)).any()
     assert held_out_score(changed, rows, labels) > 0.8
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"decoder": "gru", "depth": 2, "forcing": (0.1, 0.5), "grey": True, "pretrained": False},
+        {"backbone": "vit_tiny_patch16_224.augreg_in21k_ft_in1k", "size": (16, 32), "rate": 0.001},
+        {"scales": [1, 0.9], "samples": 4, "augment": {"crop": 0.8, "rotate": 5}},
+    ],
+    ids=["gru", "vit", "augmented"],
+)
+def test_the_captioners_variants_learn(data, change):
+    rows, labels = data[0], data[1]["sequence"]
+    model = new_model("captioner", "sequence", **change).fit(rows.take(TRAIN), labels[TRAIN])
+    assert held_out_score(model, rows, labels) > 0.8
+
+
+def test_a_captioner_can_write_smiles_and_names_an_unreadable_label(data, capsys):
+    molecules = np.array(["InChI=1S/CH4O/c1-2/h2H,1H3", "InChI=1S/C2H6/c1-2/h1-2H3"], dtype=object)
+    rows, labels = data[0], molecules[data[1]["classification"]]
+    labels[7] = "InChI=nonsense"
+    model = new_model("captioner", "sequence", target="smiles").fit(rows.take(TRAIN), labels[TRAIN])
+    assert "label of 7," in capsys.readouterr().out and model.vocabulary.tokens == ["C", "O"]
+    assert held_out_score(model, rows, labels) > 0.8
+
+
+@pytest.mark.parametrize(("kind", "task"), [("mlp", "regression"), ("seq2seq", "sequence")])
+def test_the_range_test_suggests_a_rate_that_learns(data, kind, task):
+    rows, labels, model = data[0], data[1][task], new_model(kind, task)
+    course = model.course(model.lesson(rows.take(TRAIN), labels[TRAIN], None, 0))
+    model = new_model(kind, task, rate=range_test(course, 80).suggestion)
+    assert held_out_score(model.fit(rows.take(TRAIN), labels[TRAIN]), rows, labels) > 0.8
 
 
 def test_training_repeats_exactly_for_a_seed(data):

@@ -23,7 +23,7 @@ def test_the_published_size():
 
 
 def test_timms_weights_give_timms_outputs():
-    theirs, _ = create_backbone(TINY, 224, pretrained=True, keep_head=True)
+    theirs, _ = create_backbone(TINY, (224, 224), pretrained=True)
     ours = VisionTransformer(1000, width=192, heads=3)
     ours.load_state_dict(theirs.state_dict())
     pixels = torch.randn(2, 3, 224, 224, generator=torch.Generator().manual_seed(0))
@@ -37,7 +37,7 @@ def from_tiny(**shape):
 
 
 def test_training_can_start_from_timms_weights():
-    donor, _ = create_backbone(TINY, 64, pretrained=True)
+    donor, _ = create_backbone(TINY, (64, 64), pretrained=True)
     assert (from_tiny(width=192, heads=3).pos_embed == donor.pos_embed).all()
     with pytest.raises(InputError, match="not those of a plain ViT"):
         from_tiny(width=192, heads=6)
@@ -46,7 +46,7 @@ def test_training_can_start_from_timms_weights():
 @pytest.mark.parametrize("name", [TINY, "resnet18.a1_in1k"])
 def test_a_backbone_gets_its_checkpoints_own_preprocessing(tmp_path, name):
     photo(tmp_path / "a.png", 0, size=300)
-    backbone, ours = create_backbone(name, 224, pretrained=False)
+    backbone, ours = create_backbone(name, (224, 224), pretrained=False)
     theirs = timm.data.create_transform(**timm.data.resolve_model_data_config(backbone))
     pixels = ours.tensor([ours.scaled(Images(tmp_path, ["a.png"]), 0)])[0]
     assert (pixels - theirs(Image.open(tmp_path / "a.png"))).abs().max() < 1e-5
@@ -55,5 +55,7 @@ def test_a_backbone_gets_its_checkpoints_own_preprocessing(tmp_path, name):
 def test_augmentation_depends_on_its_seed_alone():
     image = np.random.default_rng(0).integers(256, size=(40, 50, 3), dtype=np.uint8)
     everything = Augment(rotate=30, perspective=0.1, brightness=0.1, jpeg=75)
-    first, other, again = augmented([image] * 3, [(0, 1, 7), (0, 2, 7), (0, 1, 7)], 32, everything)
+    first, other, again = augmented(
+        [image] * 3, [(0, 1, 7), (0, 2, 7), (0, 1, 7)], (32, 32), everything
+    )
     assert first.shape == (32, 32, 3) and (first == again).all() and (first != other).any()

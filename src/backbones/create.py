@@ -22,26 +22,24 @@ class _Uninitialised(torch.overrides.TorchFunctionMode):
 
 
 def create_backbone(
-    name: str, size: int, pretrained: bool, keep_head: bool = False, patch_drop: float = 0
+    name: str, size: tuple[int, int], pretrained: bool, **options: Any
 ) -> tuple[Any, Preprocessing]:
+    """For images of this height and width. The `options` are those of `timm.create_model`."""
     check_known(name)
-    options: dict[str, Any] = {} if keep_head else {"num_classes": 0}
     if pretrained:
         options["pretrained_cfg_overlay"] = {"file": str(weights_file(name)), "custom_load": False}
     if getattr(timm.get_pretrained_cfg(name), "fixed_input_size", False):
         options["img_size"] = size
-    if patch_drop:
-        if not name.startswith(("vit_", "deit", "eva")):
-            raise InputError(f"params.yaml: {name} has no patches to drop. Set `patch_drop` to 0.")
-        options["patch_drop_rate"] = patch_drop
     timm.layers.set_fused_attn(hardware().fused_attention)
     try:
         with _Uninitialised() if pretrained else nullcontext():
             backbone: Any = timm.create_model(name, pretrained=pretrained, **options)
     except AssertionError as error:
         raise InputError(f"params.yaml: {name} cannot take a `size` of {size}. {error}") from None
+    except (TypeError, RuntimeError, IndexError) as error:
+        raise InputError(f"params.yaml: {name} cannot do this ({error}). Take another.") from None
     config = backbone.pretrained_cfg
     preprocessing = Preprocessing(
-        size, config["crop_pct"], config["interpolation"], config["mean"], config["std"]
+        size[0], config["crop_pct"], config["interpolation"], config["mean"], config["std"]
     )
     return backbone.to(memory_format=torch.channels_last), preprocessing

@@ -20,7 +20,7 @@ from .settings import Embedding
 
 
 def look(settings: Embedding, images: Images) -> dict[str, np.ndarray]:
-    backbone, prepare = create_backbone(settings.backbone, settings.size, True, keep_head=True)
+    backbone, prepare = create_backbone(settings.backbone, (settings.size,) * 2, True)
     device, dtype = hardware().device, hardware().dtype
     backbone = backbone.eval().to(device, dtype)
     at_once = 8 if device.type == "cpu" else 64  # more would not fit a CPU's cache

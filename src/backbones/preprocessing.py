@@ -1,6 +1,8 @@
 """How a checkpoint wants its images."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import Self
 
 import numpy as np
 import torch
@@ -21,7 +23,13 @@ class Preprocessing:
         return images.scaled(row, side, self.interpolation, keep)
 
     def tensor(self, images: list[np.ndarray]) -> torch.Tensor:
-        """The images' centres, normalised: [rows, 3, size, size], stored channels-last."""
-        pixels = torch.from_numpy(np.stack([centre(image, self.size) for image in images]))
+        """The images' centres, normalised."""
+        return self.normalised([centre(image, self.size) for image in images])
+
+    def normalised(self, images: list[np.ndarray]) -> torch.Tensor:
+        """[rows, channels, height, width], stored channels-last."""
         mean, std = 255 * torch.tensor(self.mean), 255 * torch.tensor(self.std)
-        return pixels.float().sub_(mean).div_(std).permute(0, 3, 1, 2)
+        return torch.from_numpy(np.stack(images)).float().sub_(mean).div_(std).permute(0, 3, 1, 2)
+
+    def in_grey(self) -> Self:
+        return replace(self, mean=(fmean(self.mean),), std=(fmean(self.std),))

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ..backbones.settings import Embedding
+from ..data.drawings import Drawings
 from ..models import ModelSettings, settings_class
 from ..prepare import read_labels
 from ..presets import Proposal, propose
@@ -62,6 +63,9 @@ def with_competition(
     for key, entry in proposal.embeddings.items():
         keys[key] = put("embeddings", key, Embedding(competition=name, **entry))
         print(f"  embedding {keys[key]}: frozen {entry['backbone']} at {entry['size']} px")
+    for key, entry in proposal.drawings.items():
+        keys[key] = put("drawings", key, Drawings(competition=name, **entry))
+        print(f"  drawings {keys[key]}: {entry['count']} of {competition.molecules}")
     members = []
     for key, entry in proposal.models.items():
         members.append(put("models", key, _model(entry, name, keys)))
@@ -86,7 +90,7 @@ def _model(entry: dict[str, Any], competition: str, keys: dict[str, str]) -> Mod
 def _spelled_out(settings: Settings) -> dict[str, Any]:
     """All settings but those that are, as by default, unset or empty."""
     fields = type(settings).model_fields
-    values = settings.model_dump().items()
+    values = settings.model_dump(mode="json", exclude=set(getattr(settings, "unused", ()))).items()
     return {key: v for key, v in values if v not in (None, []) or v != fields[key].default}
 
 
@@ -116,7 +120,8 @@ def _describe_data(proposal: Proposal, metric_given: bool) -> None:
         "test": some(filter(None, test)) or "none, so the submission will be its header alone",
         "task": f"{settings.task}: {some(task.outputs)}",
         "metric": settings.metric + ("" if sure else " (a guess: --metric sets it and the task)"),
-        "features": features and f"{len(features)} columns",
+        "features": features
+        and (some(features) if len(features) < 5 else f"{len(features)} columns"),
         "left out, as test lacks them": some(absent),
         "left out, as they are not numbers": some(name for name in unused if name not in absent),
     }
@@ -133,5 +138,6 @@ def _describe_model(entry: dict[str, Any]) -> str:
         *entry.get("columns", []),
     ]
     inputs = some(("all columns" if each == "*" else each) for each in sources if each)
-    images = "size" in entry and f"{entry.get('backbone', 'images')} at {entry['size']} px"
+    size = "x".join(re.findall(r"\d+", str(entry.get("size", ""))))
+    images = size and f"{entry.get('backbone', 'images')} at {size} px"
     return f"{entry['kind']} on {some(filter(None, [images, inputs]))}"

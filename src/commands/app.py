@@ -106,10 +106,30 @@ def predict(
       medalist predict dogs rex.jpg
       medalist predict plants rows.csv --images photos -o traits.csv
     """
-    from .predict import run_prediction
+    from .handover import run_prediction
 
     with reported():
         raise typer.Exit(run_prediction(name, source, output, images))
+
+
+@app.command()
+def lr_find(
+    model: Annotated[str, Argument(help="A network under `models` in params.yaml.")],
+    steps: Annotated[int, Option(min=20, help="How many rates to try.")] = 100,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="The plot. [default: reports/MODEL-rates.png]")
+    ] = None,
+) -> None:
+    """Plot the loss against a rising learning rate, and suggest a `rate`. It is printed last.
+
+    \b
+    Example:
+      dvc repro prepare && medalist lr-find soil
+    """
+    from .handover import run_range_test
+
+    with reported():
+        raise typer.Exit(run_range_test(model, steps, output))
 
 
 @app.command()

@@ -13,7 +13,7 @@ class Competition(Settings):
     data: str
     """The data's folder. The other paths are relative to it."""
     task: str
-    """`regression` or `classification`."""
+    """`regression`, `classification` or `sequence`."""
     metric: str
     """What the competition is scored by."""
     labels: Literal["table", "folders", "names"] = "table"
@@ -30,16 +30,24 @@ class Competition(Settings):
     """The folder of test images."""
     id: str = "id"
     """The column that names a row and its image."""
+    numbered: bool = False
+    """The tables have no id column, so rows are known by their numbers."""
     targets: dict[str, str] = Field({"label": "label"}, min_length=1)
     """For each target, its name in the submission and its column in `train`."""
     ignore: list[str] = []
     """Columns that are never features, as patterns such as `*_sd`."""
     group: str | None = None
     """A column, such as a patient, whose rows must share a fold. It is not a feature."""
+    molecules: str | None = None
+    """A table with one column of more InChIs, for `drawings`."""
     folds: int = Field(5, ge=2)
     """How many folds all models share."""
     seed: int = Field(0, ge=0)
     """Decides which rows fall in which fold."""
+
+    @property
+    def reads_text(self) -> bool:
+        return self.task == "sequence"
 
     @property
     def root(self) -> Path:

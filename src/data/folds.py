@@ -26,6 +26,8 @@ def duplicate_key(columns: pd.DataFrame) -> list[pd.Series]:
     if columns.shape[1] == 0:
         return []
     key = pd.util.hash_pandas_object(columns, index=False).astype("str")
+    if not columns.select_dtypes("number").shape[1]:
+        return [key]  # a text that recurs is a copy, however often
     commonplace = key.map(key.value_counts()) > max(len(key) / 20, 4)
     key = key.where(columns.notna().any(axis=1) & ~commonplace)
     return [key] if key.nunique() >= len(key) / 10 else []

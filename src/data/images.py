@@ -1,6 +1,7 @@
 """Decoding images, and the one source that models get them from."""
 
-from collections.abc import Sequence
+import io
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -15,7 +16,7 @@ CACHE_BYTES = 600 << 20
 UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
-def open_image(path: Path, at_least: int | None = None) -> Image.Image:
+def open_image(path: Path | io.BytesIO, at_least: int | None = None) -> Image.Image:
     """Upright RGB, on white. A large JPEG may come smaller, but with `at_least` pixels a side."""
     with Image.open(path) as file:
         if at_least:
@@ -30,7 +31,7 @@ def open_image(path: Path, at_least: int | None = None) -> Image.Image:
 
 @dataclass
 class _Cache:
-    pixels: dict[tuple[str, int, str], np.ndarray] = field(default_factory=dict)
+    pixels: dict[Hashable, np.ndarray] = field(default_factory=dict)
     bytes: int = 0
 
 
@@ -39,7 +40,7 @@ class Images:
     """The images of some rows. Subsets share one cache, so folds decode an image once."""
 
     root: Path
-    paths: Sequence[str]
+    paths: Sequence[str | bytes]  # a generated image is given as the bytes of its file
     cache: _Cache = field(default_factory=_Cache)
 
     @classmethod
@@ -54,7 +55,8 @@ class Images:
         return replace(self, paths=[self.paths[row] for row in rows])
 
     def open(self, row: int, at_least: int | None = None) -> Image.Image:
-        path = self.root / self.paths[row]
+        source = self.paths[row]
+        path = io.BytesIO(source) if isinstance(source, bytes) else self.root / source
         try:
             return open_image(path, at_least)
         except UNREADABLE as error:
@@ -65,12 +67,40 @@ class Images:
 
     def scaled(self, row: int, side: int, interpolation: str, keep: bool = False) -> np.ndarray:
         """[height, width, 3] bytes, the shorter side at `side`. `keep` it if it is needed again."""
-        key = (self.paths[row], side, interpolation)
+
+        def make() -> np.ndarray:
+            image = self.open(row, at_least=2 * side)
+            width, height = (side * length // min(image.size) for length in image.size)
+            return np.asarray(
+                image.resize((width, height), Image.Resampling[interpolation.upper()])
+            )
+
+        return self._cached((self.paths[row], side, interpolation), make, keep)
+
+    def fitted(
+        self, row: int, size: tuple[int, int], zoom: float | None, share: float, grey: bool
+    ) -> np.ndarray:
+        """[height, width, channels] bytes: the whole image, padded with the colour of its edge.
+
+        It is scaled to fit, or by `zoom` if that is less, and then by `share`.
+        """
+
+        def make() -> np.ndarray:
+            image = self.open(row).convert("L" if grey else "RGB")
+            scale = share * min(size[0] / image.height, size[1] / image.width, zoom or np.inf)
+            width, height = (max(round(scale * length), 1) for length in image.size)
+            image = image.resize((width, height), Image.Resampling.BILINEAR)
+            edge = np.median(np.atleast_3d(np.asarray(image))[0], axis=0)
+            canvas = Image.new(image.mode, size[::-1], tuple(map(int, edge)))
+            canvas.paste(image, ((size[1] - width) // 2, (size[0] - height) // 2))
+            return np.atleast_3d(np.asarray(canvas))
+
+        return self._cached((self.paths[row], size, zoom, share, grey), make, keep=True)
+
+    def _cached(self, key: Hashable, make: Callable[[], np.ndarray], keep: bool) -> np.ndarray:
         if key in self.cache.pixels:
             return self.cache.pixels[key]
-        image = self.open(row, at_least=2 * side)
-        width, height = (side * length // min(image.size) for length in image.size)
-        pixels = np.asarray(image.resize((width, height), Image.Resampling[interpolation.upper()]))
+        pixels = make()
         if keep and self.cache.bytes + pixels.nbytes <= CACHE_BYTES:
             self.cache.pixels[key] = pixels
             self.cache.bytes += pixels.nbytes

@@ -26,10 +26,9 @@ def recognise(root: Path) -> dict[str, Any]:
         task = "classification"
     else:
         found |= _labels_in_table(train, test, sample)
-        numeric = all(_is_quantity(train, column) for column in found["targets"].values())
-        task = (
-            "regression" if numeric and not _has_class_columns(found, sample) else "classification"
-        )
+        task = _guess_task(train, found, sample)
+        if len(train.columns) == 2 and not found["train_images"] and not train.find("id"):
+            found |= {"id": "id", "numbered": True}  # an input and an output, and nothing else
         if found["train_images"] and found["test_images"] is None and (test or sample):
             found["test_images"] = found["train_images"]  # one folder for both parts
     return {"task": task, "metric": _guess_metric(task, sample), **found}
@@ -129,8 +128,16 @@ def column_for(cell: str, columns: list[str]) -> str | None:
     return find_name(cell, columns) or find_name(f"{cell}_mean", columns)
 
 
-def _has_class_columns(found: dict[str, Any], sample: Table | None) -> bool:
-    return sample is not None and len(sample.columns) - 1 > len(found["targets"])
+def _guess_task(train: Table, found: dict[str, Any], sample: Table | None) -> str:
+    columns = list(found["targets"].values())
+    if sample and len(sample.columns) - 1 > len(columns):  # a column for each class
+        return "classification"
+    if all(_is_quantity(train, column) for column in columns):
+        return "regression"
+    labels = train.text(columns[0])
+    return (
+        "sequence" if labels.nunique() > max(0.7 * len(labels), FEW_CLASSES) else "classification"
+    )
 
 
 def _is_quantity(train: Table, column: str) -> bool:
@@ -142,8 +149,8 @@ def _is_quantity(train: Table, column: str) -> bool:
 
 
 def _guess_metric(task: str, sample: Table | None) -> str:
-    if task == "regression":
-        return "r2"
+    if task != "classification":
+        return {"regression": "r2", "sequence": "levenshtein"}[task]
     if sample and len(sample.columns) > 2:
         return "log_loss"
     if sample and sample.cells.iloc[:, -1].str.fullmatch(r"0[.,]\d*[1-9]\d*").any():

@@ -31,11 +31,13 @@ def rows_from_images(path: Path, features: list[str], form: Form) -> Rows:
 
 
 def rows_from_table(
-    path: Path, features: list[str], form: Form, folders: list[Path] | None
+    path: Path, features: list[str], form: Form, folders: list[Path] | None, text: bool
 ) -> Rows:
     """Their images are in the first of `folders` that has them all. With None, there are none."""
     table = tables.read_table(path)
-    columns = feature_frame(table, table.find(form.id) or table.columns[0], features)
+    if not table.find(form.id) and tables.find_name(table.columns[0], features):
+        table = table.numbered(form.id)
+    columns = feature_frame(table, table.find(form.id) or table.columns[0], features, text)
     if folders is None:
         return Rows(columns)
     problems = []

@@ -15,7 +15,7 @@ from .images import Images
 
 @dataclass(frozen=True)
 class Rows:
-    columns: pd.DataFrame  # floats, NaN where missing, indexed by id
+    columns: pd.DataFrame  # by id: floats with NaN where missing or, for sequences, text
     images: Images | None = None
     embeddings: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # by key and view
 
@@ -44,6 +44,11 @@ class Rows:
             },
         )
 
+    def followed_by(self, generated: "Rows") -> Self:
+        """With more rows, which are images alone."""
+        images = replace(self.pictures, paths=[*self.pictures.paths, *generated.pictures.paths])
+        return replace(self, columns=pd.concat([self.columns, generated.columns]), images=images)
+
     def with_embeddings(self, folder: Path, keys: list[str]) -> Self:
         """These rows with the vectors that an embed stage stored under `folder`."""
         return replace(
@@ -70,7 +75,7 @@ def select(names: list[str], patterns: list[str], where: str = "columns") -> lis
         if not fitting:
             raise InputError(
                 f"params.yaml: {where} asks for '{pattern}', but no feature column fits that. A "
-                f"feature holds numbers, in both train and test. {suggest(pattern, names)}"
+                f"feature is in both train and test, and holds numbers. {suggest(pattern, names)}"
             )
         blocks.append([name for name in fitting if name not in taken])
         taken.update(fitting)

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path, PurePosixPath
 
+import numpy as np
 import pandas as pd
 
 from ..workspace.errors import InputError, some
@@ -19,6 +20,8 @@ class Sources:
         self.train = self._labelled()
         self.test = read_table(self.root / competition.test) if competition.test else None
         self.sample = read_table(self.root / competition.sample) if competition.sample else None
+        if competition.numbered:
+            self._number_rows()
 
     def id_of(self, table: Table) -> str:
         """The id column of the test table or the sample, which may call it something else."""
@@ -41,7 +44,10 @@ class Sources:
         return self.competition.test_images is None  # with no test part, nothing is known to lack
 
     def features(self) -> list[str]:
-        return [n for n in self.candidates() if self.in_test(n) and self.train.holds_numbers(n)]
+        shared = filter(self.in_test, self.candidates())
+        return [
+            name for name in shared if self.competition.reads_text or self.train.holds_numbers(name)
+        ]
 
     def test_ids(self, bare: bool) -> list[str]:
         """In the order of the submission. `bare` ids of images have no extension."""
@@ -54,7 +60,9 @@ class Sources:
     def test_columns(self, ids: list[str], features: list[str]) -> pd.DataFrame:
         if self.test is None:
             return pd.DataFrame(index=pd.Index(ids, dtype="str"), columns=features, dtype=float)
-        columns = feature_frame(self.test, self.id_of(self.test), features)
+        columns = feature_frame(
+            self.test, self.id_of(self.test), features, self.competition.reads_text
+        )
         if missing := [id for id in ids if id not in columns.index]:
             raise InputError(
                 f"{self.test.path} has no row for {some(missing)}, which the sample submission "
@@ -75,6 +83,30 @@ class Sources:
             raise InputError(f"{folder} does not exist. Put it back, or mend it in params.yaml.")
         return folder
 
+    def molecules(self, labels: np.ndarray) -> pd.DataFrame | None:
+        """The extra molecules with their lines, less any that is a label but for its stereo."""
+        if self.competition.molecules is None:
+            return None
+        table = read_table(self.root / self.competition.molecules)
+        extra = pd.Series(table.strings(table.columns[-1]), table.cells.index, dtype="str")
+        stereo = r"/[btms].*"
+        known = pd.Series(labels, dtype="str").str.replace(stereo, "", regex=True)
+        unseen = extra[~extra.str.replace(stereo, "", regex=True).isin(known)]
+        if unseen.empty:
+            raise InputError(f"{table.path} has no molecule that train lacks. Add some.")
+        return pd.DataFrame({"line": unseen.index, "label": unseen.to_numpy()})
+
+    def _number_rows(self) -> None:
+        name, test, sample = self.competition.id, self.test, self.sample
+        if not self.train.find(name):
+            self.train = self.train.numbered(name)
+        if test and not test.find(sample.columns[0] if sample else name):
+            if sample and len(sample.cells) != len(test.cells):
+                raise InputError(
+                    f"{test.path} has no ids, so give it a row for each of the sample's."
+                )
+            self.test = test.numbered(name, sample.ids(self.id_of(sample)) if sample else None)
+
     def _labelled(self) -> Table:
         settings = self.competition
         if settings.labels == "table":
@@ -94,9 +126,10 @@ class Sources:
         return Table(folder, pd.DataFrame(cells, index=range(1, len(paths) + 1), dtype="str"))
 
 
-def feature_frame(table: Table, id: str, features: list[str]) -> pd.DataFrame:
+def feature_frame(table: Table, id: str, features: list[str], text: bool) -> pd.DataFrame:
+    read = table.strings if text else table.numbers
     index = pd.Index(table.ids(id), dtype="str")
-    return pd.DataFrame({name: table.numbers(name) for name in features}, index=index)
+    return pd.DataFrame({name: read(name) for name in features}, index=index)
 
 
 def image_ids(folder: Path, bare: bool) -> list[str]:

@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile
@@ -16,6 +16,7 @@ from ..workspace.errors import InputError, some, suggest
 
 SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx"}
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"]  # in a column of numbers
+LONGEST = 1000  # characters in a string that a model reads or writes
 HEAD = 50  # lines that decide the separator and the header
 
 
@@ -47,6 +48,19 @@ class Table:
         cells = self.text(name)
         self.refuse(cells == "", name, "is empty. Fill it in, or delete the row")
         return cells
+
+    def strings(self, name: str) -> np.ndarray:
+        """A column that a sequence model reads or writes."""
+        cells = self.text(name)
+        why = f"is longer than {LONGEST} characters. Shorten it, or delete the row"
+        self.refuse(cells.str.len() > LONGEST, name, why)
+        return cells.to_numpy(dtype=object)
+
+    def numbered(self, name: str, ids: list[str] | None = None) -> "Table":
+        """With a first column of these ids, or of the rows' numbers."""
+        cells = self.cells.copy()
+        cells.insert(0, name, ids or [str(row + 1) for row in range(len(cells))])
+        return replace(self, cells=cells)
 
     def ids(self, name: str) -> list[str]:
         ids = self.filled(name)

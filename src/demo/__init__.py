@@ -10,7 +10,7 @@ from ..workspace.params import Settings
 
 
 class Demo(Settings):
-    kind: Literal["plants", "digits"]
+    kind: Literal["plants", "digits", "shift", "molecules"]
     """Which competition to generate."""
     train: int = Field(ge=20)
     """Training rows."""

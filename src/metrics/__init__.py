@@ -9,13 +9,14 @@ import numpy as np
 from .bootstrap import interval
 from .classification import accuracy, auc, f1, log_loss, qwk
 from .regression import mae, r2, r2_each, rmse, rmsle
-from .strings import levenshtein
+from .strings import bleu, levenshtein, token_accuracy
 
 __all__ = [
     "METRICS",
     "Metric",
     "accuracy",
     "auc",
+    "bleu",
     "f1",
     "interval",
     "levenshtein",
@@ -26,6 +27,7 @@ __all__ = [
     "r2_each",
     "rmse",
     "rmsle",
+    "token_accuracy",
 ]
 
 

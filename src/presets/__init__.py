@@ -28,6 +28,7 @@ class Proposal:
     sources: Sources
     known_as: str | None
     embeddings: dict[str, dict[str, Any]]
+    drawings: dict[str, dict[str, Any]]
     models: dict[str, dict[str, Any]]
     ensemble: dict[str, Any]
 
@@ -36,6 +37,8 @@ def propose(data: Path, metric: str | None, preset: str) -> Proposal:
     found = recognise(data)
     template, known = _known(data, found)
     found |= known.get("competition", {})
+    if not (data / found.get("molecules", "")).is_file():
+        found.pop("molecules", None)
     if metric:
         found |= {"metric": metric, "task": task_for_metric(metric)}
     sources = Sources(Competition(data=str(data), **found))
@@ -46,7 +49,9 @@ def propose(data: Path, metric: str | None, preset: str) -> Proposal:
             "train and test. Put the images in a folder such as train_images."
         )
     template = template or found["task"]
-    if preset == "published" and (template == "regression" or not images):
+    if preset == "published" and (
+        template == "regression" or not (images or found["task"] == "sequence")
+    ):
         raise InputError(f"No published recipe fits {data}. Use --preset fast, or best.")
 
     rows = len(sources.train.cells)
@@ -57,11 +62,15 @@ def propose(data: Path, metric: str | None, preset: str) -> Proposal:
         features=features,
         rows=rows,
         rows_a_label=rows / labels.nunique(),
-        sizes=Sizes(rows, _typical_side(sources), machine_speed()) if images else None,
+        sizes=Sizes(rows, _typical_side(sources) if images else 0, machine_speed()),
+        molecules="molecules" in found,
+        characters=sum(
+            sources.train.text(n).str.len().mean() for n in [*sources.features(), labels.name]
+        ),
     )
     chosen = YAML(typ="safe").load(text)
-    embeddings, ensemble = chosen.get("embeddings", {}), chosen.get("ensemble", {})
-    return Proposal(sources, known.get("title"), embeddings, chosen["models"], ensemble)
+    sections = (chosen.get(name, {}) for name in ("embeddings", "drawings", "models", "ensemble"))
+    return Proposal(sources, known.get("title"), *sections)
 
 
 def _typical_side(sources: Sources) -> int:

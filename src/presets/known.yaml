@@ -8,3 +8,10 @@ planttraits2024:
     metric: r2
     ignore: ["*_sd"]
     targets: {X4: X4_mean, X11: X11_mean, X18: X18_mean, X26: X26_mean, X50: X50_mean, X3112: X3112_mean}
+bms:
+  title: BMS Molecular Translation
+  header: [image_id, InChI]
+  competition:
+    task: sequence
+    metric: levenshtein
+    molecules: extra_approved_InChIs.csv

@@ -64,5 +64,9 @@ class Sizes:
         """Summed over the folds, each of which trains on four fifths of the rows."""
         return int(self._milliseconds(minutes) / (0.8 * self.rows * TUNING_STEP))
 
+    def passes(self, minutes: float, milliseconds: float) -> int:
+        """How many rows can be trained on, if each takes this long on two bf16 cores."""
+        return int(self._milliseconds(minutes) / milliseconds)
+
     def _milliseconds(self, minutes: float) -> float:
         return 60_000 * minutes * self.speed

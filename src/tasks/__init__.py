@@ -4,13 +4,23 @@ from typing import Any
 
 from ..metrics import METRICS
 from ..workspace.errors import InputError, suggest
-from .base import Blend, Coding, Task, Transform
+from .base import Blend, Coding, Task, Transform, VectorTask
 from .classification import Classification
 from .regression import Regression
+from .sequence import Sequence
 
-__all__ = ["Blend", "Coding", "Task", "Transform", "restore_task", "task_class", "task_for_metric"]
+__all__ = [
+    "Blend",
+    "Coding",
+    "Task",
+    "Transform",
+    "VectorTask",
+    "restore_task",
+    "task_class",
+    "task_for_metric",
+]
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (Regression, Classification)}
+TASKS: dict[str, type[Task]] = {task.name: task for task in (Regression, Classification, Sequence)}
 
 
 def task_class(name: str, metric: str, where: str) -> type[Task]:

@@ -12,7 +12,7 @@ import pandas as pd
 from ..data.tables import Table, find_name
 from ..metrics import METRICS, accuracy, log_loss
 from ..workspace.errors import InputError, some
-from .base import Coding, Task
+from .base import Coding, VectorTask
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -54,7 +54,7 @@ class LogBlend:
         return np.array(self.weights or [1 / self.members] * self.members)
 
 
-class Classification(Task):
+class Classification(VectorTask):
     name = "classification"
     answers = ("labels", "probabilities")
     blend_class = LogBlend
@@ -87,10 +87,10 @@ class Classification(Task):
         return labels
 
     def encode(self, labels: np.ndarray, coding: Coding) -> np.ndarray:
-        return np.asarray(labels[:, None] == np.arange(len(self.outputs)), dtype=float)
+        return np.asarray(labels[:, None] == np.arange(len(self.outputs)), dtype=np.float32)
 
     def decode(self, outputs: np.ndarray, coding: Coding) -> np.ndarray:
-        return softmax(outputs)
+        return softmax(outputs.astype(float))
 
     def link(self, mean_codes: np.ndarray) -> np.ndarray:
         return np.asarray(np.log(mean_codes + 0.01 / len(self.outputs)))
@@ -108,13 +108,17 @@ class Classification(Task):
         prior = (counts / counts.sum()).tolist()
         blend = LogBlend(self.metric, prior, None, len(members))
         if weighted:
-            *weights, tilt = _most_likely(_evidence(members, prior), self.encode(labels, {}))
+            *weights, tilt = _most_likely(
+                _evidence(members, prior), self.encode(labels, {}).astype(float)
+            )
             blend = replace(blend, weights=weights, tilt=tilt)
         predictions = blend.join(members)
         tries = [replace(blend, dial=float(dial)) for dial in DIALS.get(self.metric, [0])]
         return max(tries, key=lambda each: self.score(labels, each.decide(predictions)))
 
-    def details(self, labels: np.ndarray, predictions: np.ndarray) -> dict[str, Any]:
+    def details(
+        self, labels: np.ndarray, predictions: np.ndarray, answers: np.ndarray
+    ) -> dict[str, Any]:
         likeliest = predictions.argmax(axis=1)
         return {"accuracy": accuracy(labels, likeliest), "log_loss": log_loss(labels, predictions)}
 
@@ -136,11 +140,11 @@ class Classification(Task):
         positive = find_name(name, self.outputs) or self.outputs[1]
         return pd.DataFrame({name: predictions[:, self.outputs.index(positive)]})
 
-    def extras(self, predictions: np.ndarray) -> pd.DataFrame:
+    def extras(self, predictions: np.ndarray, answers: np.ndarray) -> pd.DataFrame:
         likeliest = np.array(self.outputs)[predictions.argmax(axis=1)]
         return pd.DataFrame({"likeliest": likeliest, "probability": predictions.max(axis=1)})
 
-    def describe(self, prediction: np.ndarray) -> list[str]:
+    def describe(self, prediction: np.ndarray, answer: Any) -> list[str]:
         best = np.argsort(-prediction, kind="stable")[:5]
         return [f"{prediction[i]:6.1%}  {display_name(self.outputs[i])}" for i in best]
 

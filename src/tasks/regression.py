@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..data.tables import Table, find_name
 from ..workspace.errors import InputError, suggest
-from .base import Coding, Task, Transform
+from .base import Coding, Transform, VectorTask
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -40,7 +40,7 @@ class LinearBlend:
         return np.asarray(np.mean(self.weights, axis=0))
 
 
-class Regression(Task):
+class Regression(VectorTask):
     name = "regression"
     answers = ("numbers",)
     blend_class = LinearBlend
@@ -54,10 +54,6 @@ class Regression(Task):
             for name, column in zip(targets.values(), labels.T, strict=True):
                 table.refuse(column < 0, name, "is negative. Mend it, or use rmse, not rmsle")
         return cls(metric, list(targets)), labels
-
-    def strata(self, labels: np.ndarray) -> np.ndarray:
-        # Folds ignore the labels, so that mending one label moves no row.
-        return np.zeros(len(labels), dtype=int)
 
     def plausible(self, labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
         believed = np.ones(len(labels), dtype=bool)
@@ -101,7 +97,7 @@ class Regression(Task):
 
     def encode(self, labels: np.ndarray, coding: Coding) -> np.ndarray:
         bent = _bend(labels - coding["origin"], coding["power"])
-        return np.asarray((bent - coding["mean"]) / coding["spread"])
+        return np.asarray((bent - coding["mean"]) / coding["spread"], dtype=np.float32)
 
     def decode(self, outputs: np.ndarray, coding: Coding) -> np.ndarray:
         """Biased low on a bent scale, until a blend fitted on held-out rows restores the mean."""
@@ -139,12 +135,11 @@ class Regression(Task):
             emphasis = 1 / np.maximum(errors, 0.01 * errors.mean(axis=0) + 1e-12)
         return LinearBlend(weights.tolist(), offsets.tolist(), lowest, highest, logarithmic)
 
-    def details(self, labels: np.ndarray, predictions: np.ndarray) -> dict[str, Any]:
+    def details(
+        self, labels: np.ndarray, predictions: np.ndarray, answers: np.ndarray
+    ) -> dict[str, Any]:
         each = enumerate(self.outputs)
         return {"targets": {n: self.score(labels[:, [i]], predictions[:, [i]]) for i, n in each}}
-
-    def default_cells(self, targets: dict[str, str]) -> list[str]:
-        return list(targets)
 
     def cells(self, names: list[str], predictions: np.ndarray, answers: np.ndarray) -> pd.DataFrame:
         columns = {}
@@ -157,7 +152,7 @@ class Regression(Task):
             columns[name] = answers[:, self.outputs.index(target)]
         return pd.DataFrame(columns)
 
-    def describe(self, prediction: np.ndarray) -> list[str]:
+    def describe(self, prediction: np.ndarray, answer: Any) -> list[str]:
         return [f"{name}: {v:.4g}" for name, v in zip(self.outputs, prediction, strict=True)]
 
 

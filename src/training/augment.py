@@ -15,10 +15,10 @@ cv2.setNumThreads(0)  # its threads would fight torch's for the cores
 
 
 def augmented(
-    images: list[np.ndarray], seeds: list[tuple[int, ...]], size: int, settings: Augment
+    images: list[np.ndarray], seeds: list[tuple[int, ...]], size: tuple[int, int], settings: Augment
 ) -> list[np.ndarray]:
-    """Each image as a square of `size`, changed as its own seed decides."""
-    plain = A.Compose([A.CenterCrop(size, size)], strict=True)
+    """Each image at this height and width, changed as its own seed decides."""
+    plain = A.Compose([A.CenterCrop(*size)], strict=True)
     changed = A.Compose(_steps(size, settings), strict=True)
     results = []
     for image, seed in zip(images, seeds, strict=True):
@@ -29,11 +29,12 @@ def augmented(
     return results
 
 
-def _steps(size: int, s: Augment) -> list[A.BasicTransform]:
-    crop = A.RandomResizedCrop((size, size), scale=(s.crop, 1), ratio=(1 / s.stretch, s.stretch))
+def _steps(size: tuple[int, int], s: Augment) -> list[A.BasicTransform]:
+    shape = size[1] / size[0]
+    crop = A.RandomResizedCrop(size, (s.crop, 1), (shape / s.stretch, shape * s.stretch))
     mirrored = cv2.BORDER_REFLECT_101
     wanted = [
-        (True, crop if s.crop < 1 else A.CenterCrop(size, size)),
+        (True, crop if s.crop < 1 else A.CenterCrop(*size)),
         (s.flip, A.HorizontalFlip(p=s.flip)),
         (s.flip_vertical, A.VerticalFlip(p=s.flip_vertical)),
         (s.rotate, A.Rotate(s.rotate, border_mode=mirrored, p=s.chance)),

@@ -1,7 +1,9 @@
 """The training loop of every network."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import count, islice
 
 import numpy as np
 import torch
@@ -14,62 +16,48 @@ from .device import Hardware
 from .settings import Training
 
 Layers = list[list[nn.Parameter]]  # from the input to the head
+Loss = Callable[[list[Tensor], int, int], Tensor]  # of a batch, at this step of so many
+POOL = 8  # batches that are sorted by length together
 
 
-def train(
-    network: nn.Module,
-    layers: Layers,
-    inputs: Callable[[np.ndarray, int], list[Tensor]],  # of these rows in this epoch
-    codes: Tensor,
-    loss_of: Callable[[Tensor, Tensor, float], Tensor],
-    settings: Training,
-    hardware: Hardware,
-    seed: int,
-    watch: Callable[[int, int, float], None],
-) -> None:
-    """Row order and mixup depend on the seed, the epoch and the step alone."""
-    device = hardware.device
-    # Batches are of nearly one size, because a last batch of one row would upset batch norms.
-    per_epoch = max(1, round(len(codes) / settings.batch))
+@dataclass(frozen=True)
+class Course:
+    """A network and all that it is to learn from."""
+
+    network: nn.Module
+    layers: Layers
+    batch: Callable[[np.ndarray, int], list[Tensor]]  # of these rows in this epoch
+    loss: Loss
+    lengths: np.ndarray  # of each row; a batch holds similar ones, to spare padding
+    settings: Training
+    hardware: Hardware
+    seed: int
+
+    @property
+    def per_epoch(self) -> int:
+        # Batches are of nearly one size, because a last batch of one row would upset batch norms.
+        return max(1, round(len(self.lengths) / self.settings.batch))
+
+    def plan(self, epoch: int) -> list[np.ndarray]:
+        """The rows of each batch. They depend on the seed and the epoch alone."""
+        random = np.random.default_rng([self.seed, epoch])
+        order = random.permutation(len(self.lengths))
+        pool = np.arange(len(order)) // (POOL * self.settings.batch)
+        batches = np.array_split(order[np.lexsort((self.lengths[order], pool))], self.per_epoch)
+        return [batches[index] for index in random.permutation(len(batches))]
+
+
+def train(course: Course, watch: Callable[[int, int, float], None]) -> None:
+    network, settings, per_epoch = course.network, course.settings, course.per_epoch
     steps = settings.epochs * per_epoch
-    optimizer = _optimizer(layers, settings)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda s: pace(s, steps, settings))
-    scaler = torch.GradScaler(device.type, enabled=hardware.dtype == torch.float16)
     averaged = AveragedModel(network, use_buffers=True) if settings.average else None
-
-    def plan(epoch: int) -> list[np.ndarray]:
-        order = np.random.default_rng([seed, epoch]).permutation(len(codes))
-        return np.array_split(order, per_epoch)
-
-    batches = hardware.feed(
-        lambda job: (inputs(*job), codes[job[0]]),
-        ((rows, epoch) for epoch in range(settings.epochs) for rows in plan(epoch)),
-    )
-    total = torch.zeros((), device=device)
-    network.train()
-    for step, (tensors, wanted) in enumerate(progress(batches, "Training", steps)):
-        batch = [tensor.to(device) for tensor in (*tensors, wanted)]
-        if settings.mixup:
-            share = np.random.default_rng([seed, step, 1]).beta(settings.mixup, settings.mixup)
-            batch = [share * tensor + (1 - share) * tensor.flip(0) for tensor in batch]
-        with hardware.autocast():
-            outputs = network(*batch[:-1])
-        loss = loss_of(outputs.float(), batch[-1], settings.label_smoothing)
-
-        optimizer.zero_grad()
-        scaler.scale(loss).backward()
-        if settings.clip:
-            scaler.unscale_(optimizer)
-            nn.utils.clip_grad_norm_(network.parameters(), settings.clip)
-        scaler.step(optimizer)
-        scaler.update()
-        schedule.step()
-        total += loss.detach()
-
-        if averaged and step + 1 > (1 - settings.average) * steps:
+    total = torch.zeros((), device=course.hardware.device)
+    for step, loss in enumerate(descend(course, steps, lambda s: pace(s, steps, settings)), 1):
+        total += loss
+        if averaged and step > (1 - settings.average) * steps:
             averaged.update_parameters(network)
-        if (step + 1) % per_epoch == 0:
-            epoch, mean_loss = (step + 1) // per_epoch, total.item() / per_epoch
+        if step % per_epoch == 0:
+            epoch, mean_loss = step // per_epoch, total.item() / per_epoch
             if not math.isfinite(mean_loss):
                 raise InputError(
                     f"The loss became {mean_loss} in epoch {epoch}. "
@@ -80,6 +68,30 @@ def train(
             network.train()
     if averaged:
         network.load_state_dict(averaged.module.state_dict())
+
+
+def descend(course: Course, steps: int, share: Callable[[int], float]) -> Iterator[Tensor]:
+    """Take the steps, each at its `share` of the learning rate, and yield their losses."""
+    settings, hardware = course.settings, course.hardware
+    optimizer = _optimizer(course.layers, settings)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, share)
+    scaler = torch.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
+    jobs = islice(((rows, epoch) for epoch in count() for rows in course.plan(epoch)), steps)
+    batches = hardware.feed(lambda job: course.batch(*job), jobs)
+
+    course.network.train()
+    for step, batch in enumerate(progress(batches, "Training", steps)):
+        with hardware.autocast():
+            loss = course.loss([tensor.to(hardware.device) for tensor in batch], step, steps)
+        optimizer.zero_grad()
+        scaler.scale(loss).backward()
+        if settings.clip:
+            scaler.unscale_(optimizer)
+            nn.utils.clip_grad_norm_(course.network.parameters(), settings.clip)
+        scaler.step(optimizer)
+        scaler.update()
+        schedule.step()
+        yield loss.detach()
 
 
 def pace(step: int, steps: int, settings: Training) -> float:

@@ -51,7 +51,7 @@ def validate(truth: Truth, members: list[pd.DataFrame], weighted: bool = True) -
         "rows": len(rows),
         "score_plausible": task.score(labels[plausible], answers[plausible]),
         "implausible_rows": int((~plausible).sum()),
-        **task.details(labels, predictions),
+        **task.details(labels, predictions, answers),
     }
     frame = pd.DataFrame(predictions, pd.Index(truth.ids, dtype="str"), task.outputs)
     return Validated(fit_without(np.zeros(len(rows), dtype=bool)), frame, rounded(metrics))

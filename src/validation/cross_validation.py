@@ -7,33 +7,28 @@ import numpy as np
 import pandas as pd
 
 from ..data.rows import Rows
-from ..models import ModelSettings, create_model
+from ..models import create_model
 from ..models.shared.base import BaseModel
 from ..workspace.errors import InputError
 from ..workspace.files import write_manifest
 from ..workspace.progress import progress
 from .blending import Validated, validate, write_oof
-from .truth import Truth
+from .material import Material
 
 
-def cross_validate(
-    settings: ModelSettings, rows: Rows, truth: Truth, folder: Path
-) -> tuple[Validated, pd.DataFrame]:
+def cross_validate(material: Material, folder: Path) -> tuple[Validated, pd.DataFrame]:
     """Save the folds' models and their calibration. Return the scores and the learning curve."""
-    task = truth.task
-    folds = np.unique(truth.folds)[: settings.folds].tolist()
-    held_out, points = [], []
-    for fold in progress(folds, "Folds", len(folds)):
-        train, valid = np.flatnonzero(truth.folds != fold), np.flatnonzero(truth.folds == fold)
-        train = train[task.plausible(truth.labels[train], truth.labels[train])]
-        believed = valid[task.plausible(truth.labels[valid], truth.labels[train])]
+    settings, rows, truth, folds = material.settings, material.rows, material.truth, material.folds
+    task, held_out, points = truth.task, [], []
+    for split in progress(material.splits(), "Folds", len(folds)):
+        fold, valid = split.fold, split.valid
+        believed = valid[task.plausible(truth.labels[valid], split.labels)]
 
         model = create_model(settings, task)
         curve = _Curve(model, rows.take(believed), truth.labels[believed])
-        seed = int(np.random.SeedSequence([settings.seed, fold]).generate_state(1)[0])
-        model.fit(rows.take(train), truth.labels[train], truth.groups[train], seed, curve)
+        model.fit(split.rows, split.labels, split.groups, split.seed, curve)
         predictions = model.predict(rows.take(valid))
-        if not np.isfinite(predictions).all():
+        if predictions.dtype != object and not np.isfinite(predictions).all():
             raise InputError(f"Training diverged in fold {fold}. Lower the model's `rate`.")
         model.save(folder / f"fold{fold}.safetensors")
         held_out.append(pd.DataFrame(predictions, truth.ids[valid]))

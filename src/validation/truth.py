@@ -42,4 +42,5 @@ class Truth:
         task = restore_task(read_manifest(folder)["task"])
         frame = pd.read_parquet(folder / "labels.parquet")
         ids, folds, groups = (frame[name].to_numpy() for name in ("id", "fold", "group"))
-        return cls(task, ids, np.array(frame["label"].tolist()), folds, groups)
+        kind = object if frame["label"].dtype == "str" else None  # strings take only their length
+        return cls(task, ids, np.array(frame["label"].tolist(), dtype=kind), folds, groups)

@@ -9,7 +9,7 @@ from ruamel.yaml import YAML, YAMLError
 
 from .errors import InputError, suggest
 
-SECTIONS = ("demos", "competitions", "embeddings", "models", "ensembles")
+SECTIONS = ("demos", "competitions", "embeddings", "drawings", "models", "ensembles")
 
 
 class Settings(BaseModel):

@@ -15,6 +15,7 @@ class Paths:
         self.test = artifacts / "test"
         self.embeddings = artifacts / "embeddings"
         self.test_embeddings = artifacts / "test_embeddings"
+        self.drawings = artifacts / "drawings"
         self.models = artifacts / "models"
         self.ensemble = artifacts / "ensemble"
         self.members = MEMBERS / f"{competition}.json"

@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 
 from ...data.rows import Rows
+from ...tasks import VectorTask
 from ..shared.base import Arrays, BaseModel, Lesson
 from ..shared.features import chunks, embedded
 from . import Settings
 
 
 class Model(BaseModel[Settings]):
+    task: VectorTask
+
     def learn(self, lesson: Lesson) -> None:
         import lightgbm
 

@@ -3,12 +3,15 @@ import torch
 from torch import Tensor
 
 from ...data.rows import Rows
+from ...tasks import VectorTask
 from ..shared.base import BaseModel, Lesson
 from ..shared.penalty import best_penalty, inner_folds
 from . import Settings
 
 
 class Model(BaseModel[Settings]):
+    task: VectorTask
+
     def learn(self, lesson: Lesson) -> None:
         x, codes = torch.from_numpy(self.features(lesson.rows)), torch.from_numpy(lesson.codes)
         held = torch.from_numpy(inner_folds(lesson.groups)[0])

@@ -1,6 +1,7 @@
 import numpy as np
 
 from ...data.rows import Rows
+from ...tasks import VectorTask
 from ..shared.base import BaseModel, Lesson
 from ..shared.features import chunks
 from . import Settings
@@ -10,6 +11,8 @@ TRIAL_ROWS = 1000
 
 
 class Model(BaseModel[Settings]):
+    task: VectorTask
+
     def learn(self, lesson: Lesson) -> None:
         points = self._directions(lesson.rows)
         self.weights = {"points": points, "codes": lesson.codes}

@@ -25,7 +25,7 @@ class Lesson:
     """One fold's training rows, as a kind of model gets them."""
 
     rows: Rows
-    codes: np.ndarray  # [rows, outputs]: standardised targets, or one-hot classes
+    codes: np.ndarray  # standardised targets, one-hot classes, or token numbers
     groups: np.ndarray  # an inner split must keep these together
     seed: int
     watch: Watch
@@ -60,15 +60,28 @@ class BaseModel(ABC, Generic[S]):
         seed: int = 0,
         watch: Watch = lambda *_: None,
     ) -> Self:
-        self.coding = self.task.coding(labels, self.settings.transform)
-        self.scaler = fit_scaler(rows, self.settings)
-        codes = self.task.encode(labels, self.coding).astype(np.float32)
-        groups = np.arange(len(rows)) if groups is None else groups
-        self.learn(Lesson(rows, codes, groups, seed, watch))
+        self.learn(self.lesson(rows, labels, groups, seed, watch))
         return self
 
+    def lesson(
+        self,
+        rows: Rows,
+        labels: np.ndarray,
+        groups: np.ndarray | None,
+        seed: int,
+        watch: Watch = lambda *_: None,
+    ) -> Lesson:
+        """Learn how labels and inputs are coded, and code the labels."""
+        self.coding = self.task.coding(labels, self.settings.label_coding)
+        self.scaler = self.fit_scaler(rows)
+        codes = self.task.encode(labels, self.coding)
+        return Lesson(rows, codes, np.arange(len(rows)) if groups is None else groups, seed, watch)
+
+    def fit_scaler(self, rows: Rows) -> Arrays:
+        return fit_scaler(rows, self.settings)
+
     def predict(self, rows: Rows) -> np.ndarray:
-        return self.task.decode(self.outputs(rows).astype(float), self.coding)
+        return self.task.decode(self.outputs(rows), self.coding)
 
     def save(self, path: Path) -> None:
         parts = {"coding": self.coding, "scaler": self.scaler, "weights": self.weights}

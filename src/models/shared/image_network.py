@@ -27,7 +27,7 @@ class ImageNetwork(NetworkModel[S]):
                 from ...training.augment import augmented  # slow to import; only training needs it
 
                 seeds: list[tuple[int, ...]] = [(seed, epoch, row) for row in numbers]
-                pixels = augmented(pixels, seeds, prepare.size, self.settings.augment)
+                pixels = augmented(pixels, seeds, (prepare.size,) * 2, self.settings.augment)
             return [prepare.tensor(pixels), *features(numbers, epoch)]
 
         return batch

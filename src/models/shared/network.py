@@ -12,11 +12,12 @@ from torch import Tensor, nn
 
 from ...data.rows import Rows
 from ...training.device import Hardware, hardware
-from ...training.loop import Layers, train
+from ...training.loop import Course, Layers, Loss, train
 from .base import BaseModel, Lesson
 from .features import chunks
 from .settings import NetworkSettings
 
+T = TypeVar("T")
 S = TypeVar("S", bound=NetworkSettings)
 # The network's arguments for some row numbers: augmented for an epoch, or plain for None.
 Inputs = Callable[[np.ndarray, int | None], list[Tensor]]
@@ -50,31 +51,53 @@ class NetworkModel(BaseModel[S]):
         outputs: Tensor = self.network(*inputs)
         return outputs.float()
 
-    def learn(self, lesson: Lesson) -> None:
+    def lengths(self, lesson: Lesson) -> np.ndarray:
+        return np.zeros(len(lesson.codes))
+
+    def loss(self, lesson: Lesson) -> Loss:
+        settings = self.settings
+
+        def of_batch(batch: list[Tensor], step: int, steps: int) -> Tensor:
+            if alpha := settings.mixup:
+                share = np.random.default_rng([lesson.seed, step, 1]).beta(alpha, alpha)
+                batch = [share * tensor + (1 - share) * tensor.flip(0) for tensor in batch]
+            outputs = self.network(*batch[:-1]).float()
+            return self.task.loss(outputs, batch[-1], settings.label_smoothing)
+
+        return of_batch
+
+    def course(self, lesson: Lesson) -> Course:
+        """Make a new network, ready to learn this lesson."""
         torch.manual_seed(lesson.seed)
         self.network = self.build(pretrained=True).to(self.hardware.device)
-        train(
+        inputs, codes = self.inputs(lesson.rows, lesson.seed), torch.from_numpy(lesson.codes)
+        return Course(
             self.network,
             self.layers(),
-            self.inputs(lesson.rows, lesson.seed),
-            torch.from_numpy(lesson.codes),
-            self.task.loss,
+            lambda numbers, epoch: [*inputs(numbers, epoch), codes[numbers]],
+            self.loss(lesson),
+            self.lengths(lesson),
             self.settings,
             self.hardware,
             lesson.seed,
-            lesson.watch,
         )
+
+    def learn(self, lesson: Lesson) -> None:
+        train(self.course(lesson), lesson.watch)
         self.network.zero_grad()
         self.weights = {name: t.cpu().numpy() for name, t in self.network.state_dict().items()}
 
     def outputs(self, rows: Rows) -> np.ndarray:
+        return torch.cat(self.in_batches(rows, self.forward)).cpu().numpy()
+
+    def in_batches(self, rows: Rows, run: Callable[..., T]) -> list[T]:
+        """What `run` makes of each batch of plain inputs."""
         inputs, numbers, device = self.inputs(rows), np.arange(len(rows)), self.hardware.device
         parts = chunks(len(rows), self.rows_at_once)
         batches = self.hardware.feed(lambda part: inputs(numbers[part], None), parts)
         self.network.eval()
         with torch.no_grad(), self.hardware.autocast():
-            outputs = [self.forward(*(t.to(device) for t in batch)) for batch in batches]
-        return torch.cat(outputs).cpu().numpy()
+            return [run(*(tensor.to(device) for tensor in batch)) for batch in batches]
 
     def load(self, path: Path) -> Self:
         super().load(path)

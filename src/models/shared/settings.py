@@ -1,8 +1,9 @@
 """The settings that kinds of model have in common."""
 
+from collections.abc import Mapping
 from typing import ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt, model_validator
 
 from ...training.settings import Augment, Training
 from ...workspace.params import Settings
@@ -35,10 +36,25 @@ class ModelSettings(Settings):
 
     needs_images: ClassVar[bool] = False
     tasks: ClassVar[tuple[str, ...]] = ("regression", "classification")
+    unused: ClassVar[tuple[str, ...]] = ()  # inherited settings that mean nothing to a kind
 
     @property
     def embedding_keys(self) -> list[str]:
-        return [self.reads.partition("/")[2]] if "/" in self.reads else self.embeddings
+        folder, _, key = self.reads.partition("/")
+        return [key] if key and folder == "embeddings" else self.embeddings
+
+    @property
+    def drawings_key(self) -> str | None:
+        folder, _, key = self.reads.partition("/")
+        return key if folder == "drawings" else None
+
+    @property
+    def learns_from_train(self) -> bool:
+        return True
+
+    @property
+    def label_coding(self) -> str | Mapping[str, str]:
+        return self.transform
 
     @property
     def backbones(self) -> list[str]:
@@ -47,6 +63,9 @@ class ModelSettings(Settings):
 
     @model_validator(mode="after")
     def _has_inputs(self) -> Self:
+        for name in self.unused:
+            if getattr(self, name) != type(self).model_fields[name].default:
+                raise ValueError(f"a {self.kind} has no use for `{name}`. Delete it.")
         if (self.reads == "embeddings") != bool(self.embeddings):
             raise ValueError("`reads: embeddings` and a list of `embeddings` go together.")
         if not (self.needs_images or self.columns or self.embedding_keys):
@@ -67,3 +86,47 @@ class ImageSettings(NetworkSettings):
     """Test-time augmentation: average the outputs for an image and its mirror image."""
 
     needs_images = True
+
+
+class WriterSettings(NetworkSettings):
+    tokens: Literal["auto", "characters", "words"] = "auto"
+    """Words lie between spaces. `auto` takes them if there are at most 64 different ones."""
+    width: PositiveInt = 128
+    """The length of a token's vector."""
+    depth: PositiveInt = 2
+    """Layers of the decoder, and of a text's encoder."""
+    heads: PositiveInt = 4
+    """Attention heads in a layer."""
+    feed_forward: PositiveInt = 256
+    """The width of a layer's MLP."""
+    dropout: float = Field(0.0, ge=0, lt=1)
+    """Within the layers."""
+    hints: bool = True
+    """Beside its position, tell a token its neighbours, its word's number and its place in it."""
+    forcing: tuple[float, float] | None = None
+    """Teacher forcing falls from 1 to 0 between these shares of the steps. By default, never."""
+    beams: PositiveInt = 1
+    """The width of the beam search. With 1, decoding is greedy."""
+    samples: int = Field(0, ge=0)
+    """Random strings to add to the candidates. They let an unsure model hedge."""
+
+    tasks = ("sequence",)
+    unused: ClassVar[tuple[str, ...]] = (
+        "embeddings",
+        "views",
+        "column_weight",
+        "transform",
+        "mixup",
+    )
+
+    @property
+    def label_coding(self) -> str:
+        return self.tokens
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.width % self.heads or self.width % 2:
+            raise ValueError("make `width` even, and a multiple of `heads`.")
+        if self.forcing and not 0 <= self.forcing[0] < self.forcing[1]:
+            raise ValueError("`forcing` is two rising shares of the steps, such as [0.05, 0.3].")
+        return self

@@ -34,11 +34,13 @@ class Model(ImageNetwork[Settings]):
 
     def build(self, pretrained: bool) -> Network:
         settings = self.settings
+        options = {"patch_drop_rate": settings.patch_drop} if settings.patch_drop else {}
         backbone, self.preprocessing = create_backbone(
             settings.backbone,
-            settings.size,
+            (settings.size,) * 2,
             pretrained and settings.pretrained,
-            patch_drop=settings.patch_drop,
+            num_classes=0,
+            **options,
         )
         return Network(backbone, settings, self.feature_count, len(self.task.outputs))
 

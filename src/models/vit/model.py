@@ -38,7 +38,9 @@ class Model(ImageNetwork[Settings]):
     def _adopt(self, network: VisionTransformer, name: str, pretrained: bool) -> None:
         from ...backbones.create import create_backbone  # timm is slow to import
 
-        donor, self.preprocessing = create_backbone(name, self.settings.size, pretrained)
+        donor, self.preprocessing = create_backbone(
+            name, (self.settings.size,) * 2, pretrained, num_classes=0
+        )
         theirs = donor.state_dict() | {
             f"head.{key}": nn.init.zeros_(value) for key, value in network.head.state_dict().items()
         }

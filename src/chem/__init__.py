@@ -1,0 +1,1 @@
+"""Molecules, by RDKit: their notations and drawings, and a guard against its crashes."""

@@ -1,0 +1,127 @@
+"""Vaswani et al., "Attention Is All You Need" (2017), arXiv:1706.03762, with norms first.
+
+Shapes: R rows, N hypotheses, T tokens, S places attended to, W the width, H heads.
+"""
+
+from dataclasses import dataclass
+from typing import cast
+
+import torch
+from torch import Tensor, nn
+
+from ..tasks.vocabulary import PAD
+from .decoder import Decoder, State
+from .embedding import Embedding, Hints
+
+
+@dataclass(frozen=True)
+class Shape:
+    width: int
+    depth: int
+    heads: int
+    feed_forward: int
+    dropout: float
+    hints: bool
+
+
+class Attention(nn.Module):
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.heads = shape.heads
+        self.query = nn.Linear(shape.width, shape.width)
+        self.key_value = nn.Linear(shape.width, 2 * shape.width)
+        self.out = nn.Linear(shape.width, shape.width)
+
+    def offer(self, x: Tensor) -> Tensor:
+        """Keys and values, which is what can be cached: [N, 2, H, S, W / H]."""
+        both: Tensor = self.key_value(x).unflatten(2, (2, self.heads, -1))
+        return both.permute(0, 2, 3, 1, 4).contiguous()
+
+    def forward(self, x: Tensor, offered: Tensor, allowed: Tensor | None) -> Tensor:
+        keys, values = offered.unbind(dim=1)
+        # Hypotheses that share a row's keys ask together: [len(keys), H, askers, W / H].
+        queries = self.query(x).view(len(keys), -1, self.heads, keys.shape[3]).transpose(1, 2)
+        if x.device.type == "cpu" and keys.shape[2] <= 400:  # faster there than the fused kernel
+            interest = queries * keys.shape[3] ** -0.5 @ keys.mT
+            if allowed is not None:
+                interest = interest + torch.where(allowed, 0, -torch.inf).to(interest.dtype)
+            mixed = interest.softmax(dim=-1) @ values
+        else:
+            mixed = nn.functional.scaled_dot_product_attention(queries, keys, values, allowed)
+        out: Tensor = self.out(mixed.transpose(1, 2).reshape(x.shape))
+        return out
+
+
+class Block(nn.Module):
+    """Tokens look at each other, then in a decoder at the input, and then each thinks alone."""
+
+    def __init__(self, shape: Shape, reads: bool) -> None:
+        super().__init__()
+        self.norms = nn.ModuleList(nn.LayerNorm(shape.width) for _ in range(2 + reads))
+        self.among = Attention(shape)
+        if reads:
+            self.across = Attention(shape)
+        self.widen = nn.Linear(shape.width, shape.feed_forward)
+        self.narrow = nn.Linear(shape.feed_forward, shape.width)
+        self.drop = nn.Dropout(shape.dropout)
+
+    def forward(
+        self,
+        x: Tensor,
+        allowed: Tensor | None,
+        past: Tensor | None = None,
+        memory: tuple[Tensor, Tensor] | None = None,
+    ) -> tuple[Tensor, Tensor]:
+        """The new `x`, and the keys and values of all tokens so far."""
+        normed = self.norms[0](x)
+        offered = self.among.offer(normed)
+        if past is not None:
+            offered = torch.cat([past, offered], dim=3)
+        x = x + self.drop(self.among(normed, offered, allowed))
+        if memory is not None:
+            x = x + self.drop(self.across(self.norms[1](x), *memory))
+        return x + self.drop(self.narrow(self.widen(self.norms[-1](x)).relu())), offered
+
+
+class TextEncoder(nn.Module):
+    def __init__(self, breaks: list[bool], shape: Shape) -> None:
+        super().__init__()
+        self.embed = Embedding(breaks, shape.width, shape.hints)
+        self.backwards = Hints(breaks, shape.width) if shape.hints else None
+        self.blocks = nn.ModuleList(Block(shape, reads=False) for _ in range(shape.depth))
+        self.norm = nn.LayerNorm(shape.width)
+
+    def forward(self, tokens: Tensor) -> tuple[Tensor, Tensor]:
+        x, present = self.embed(tokens), tokens != PAD
+        if self.backwards is not None:
+            x = x + self.backwards(tokens.flip(1)).flip(1)
+        for block in self.blocks:
+            x, _ = block(x, present[:, None, None])
+        return self.norm(x), present
+
+
+class TransformerDecoder(Decoder):
+    def __init__(self, breaks: list[bool], shape: Shape) -> None:
+        super().__init__()
+        self.embed = Embedding(breaks, shape.width, shape.hints)
+        self.blocks = nn.ModuleList(Block(shape, reads=True) for _ in range(shape.depth))
+        self.norm = nn.LayerNorm(shape.width)
+        self.out = nn.Linear(shape.width, len(breaks))
+
+    def start(self, memory: Tensor, present: Tensor) -> State:
+        offered = [cast(Block, block).across.offer(memory) for block in self.blocks]
+        no_tokens = memory.new_zeros(len(memory), 0, dtype=torch.long)
+        no_past = [each[:, :, :, :0] for each in offered]
+        return State([present[:, None, None], *offered], [no_tokens, *no_past])
+
+    def forward(self, tokens: Tensor, state: State) -> Tensor:
+        (present, *memories), (before, *pasts) = state.shared, state.own
+        first, count = before.shape[1], tokens.shape[1]
+        state.own = [torch.cat([before, tokens], dim=1)]
+        x = self.embed(state.own[0], first)
+        causal = x.new_ones(count, first + count).tril(first).bool() if count > 1 else None
+        for block, past, memory in zip(self.blocks, pasts, memories, strict=True):
+            x, offered = block(x, causal, past if first else None, (memory, present))
+            state.own.append(offered)
+        logits: Tensor = self.out(self.norm(x))
+        return logits

@@ -127,8 +127,9 @@ models:
     width: 64
     feed_forward: 128
     folds: 1
-    epochs: 10
+    epochs: 5
     rate: 0.003
+    checks: 2
   captioner:
     competition: molecules
     kind: captioner

@@ -4,11 +4,14 @@ Every stage is a new process, so what is set here is saved many times in a run.
 """
 
 import atexit
+import ctypes
 import gc
-import os
+import platform
 
-# Huge pages for large tensors, on Linux. Without them a sixth of a run goes on page faults.
-os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+if platform.libc_ver()[0] == "glibc":
+    # Keep freed memory for the next batch. Otherwise a fifth of the time goes on page faults.
+    for option, value in ((-1, 1 << 30), (-4, 0)):  # M_TRIM_THRESHOLD, M_MMAP_MAX
+        ctypes.CDLL(None).mallopt(option, value)
 # Importing torch makes a million objects that live to the end. Searching them takes seconds.
 gc.set_threshold(200_000)
 atexit.register(gc.freeze)

@@ -17,6 +17,9 @@ def main(key: str) -> None:
     settings = Params().read("drawings", key, Drawings)
     paths = Paths(settings.competition)
     molecules = pd.read_parquet(paths.train / "molecules.parquet")
+    molecules = molecules[molecules["label"].str.len() <= settings.longest]
+    if molecules.empty:
+        raise InputError(f"params.yaml: drawings.{key}.longest leaves no molecule. Raise it.")
     order = np.random.default_rng(settings.seed).permutation(len(molecules))
     table = molecules.iloc[np.resize(order, settings.count)]
     table = table.assign(png=draw(table["label"].tolist(), settings.bond, settings.seed))

@@ -64,7 +64,7 @@ def _render(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> np.
     options.useBWAtomPalette()
     options.padding, options.fixedBondLength = 0, scale
     options.fixedFontSize = round(bond * random.uniform(0.36, 0.44))
-    options.bondLineWidth = bond / 27 * random.uniform(0.8, 1.2)
+    options.bondLineWidth = (bond / 27) ** 0.5 * random.uniform(0.75, 1.1)
     options.multipleBondOffset = random.uniform(0.13, 0.18)
     options.additionalAtomLabelPadding = random.uniform(0.05, 0.15)
     canvas.DrawMolecule(molecule)
@@ -74,7 +74,7 @@ def _render(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> np.
 
 def _worn_ink(grey: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Thin strokes partly vanish under a threshold, ink flakes off, and specks appear."""
-    ink = grey < random.uniform(105, 165)
+    ink = grey < random.uniform(105, 155)
     ink[ink] = random.random(ink.sum()) > random.uniform(0, 0.15)
     ink.flat[random.integers(ink.size, size=random.poisson(ink.size / 20_000))] = True
     return np.asarray(ink)

@@ -84,7 +84,9 @@ def _model(entry: dict[str, Any], competition: str, keys: dict[str, str]) -> Mod
         "reads": f"{folder}/{keys[key]}" if key else folder,
         "embeddings": [keys[each] for each in entry.get("embeddings", [])],
     }
-    return settings_class(entry["kind"])(competition=competition, **entry | renamed)
+    return settings_class(entry["kind"]).model_validate(
+        entry | renamed | {"competition": competition}
+    )
 
 
 def _spelled_out(settings: Settings) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def _read_probabilities(submission: Table, solution: Table) -> Pair:
     if len(names) == 1 and len(classes) == 2:
         positive = find_name(names[0], classes) or classes[1]
         return (truth == positive).astype(int), np.hstack([1 - chances, chances])
-    columns = {c: names.index(name) for c in classes if (name := find_name(c, names))}
+    columns = {c: names.index(own) for c in classes if (own := find_name(c, names))}
     if missing := [label for label in classes if label not in columns]:
         raise InputError(f"{submission.path} has no column for the class {some(missing)}. Add it.")
     return np.array([columns[label] for label in truth]), chances

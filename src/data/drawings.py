@@ -17,6 +17,8 @@ class Drawings(Settings):
     """Its key under `competitions`. Its `molecules` are drawn."""
     count: int = Field(10_000, ge=1)
     """How many drawings. Molecules are drawn again if there are fewer."""
+    longest: int = Field(1000, ge=1)
+    """Molecules with an InChI of more characters are not drawn."""
     bond: tuple[PositiveFloat, PositiveFloat] = (25, 43)
     """The shortest and the longest bond, in pixels."""
     seed: int = Field(0, ge=0)

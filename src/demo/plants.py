@@ -74,10 +74,10 @@ def generate(demo: Demo, folder: Path) -> None:
     for name, part in (("train_images", train), ("test_images", test)):
         (folder / name).mkdir()
         for id, looks in zip(ids[part], causes[part], strict=True):
-            _draw(*looks[:3], random=random).save(folder / name / f"{id}.jpeg", quality=90)
+            _draw(random, *looks[:3]).save(folder / name / f"{id}.jpeg", quality=90)
 
 
-def _draw(height: float, leaf: float, green: float, random: np.random.Generator) -> Image.Image:
+def _draw(random: np.random.Generator, height: float, leaf: float, green: float) -> Image.Image:
     """A stem with pairs of leaves. The three looks run from -1 to 1."""
     image = Image.new("RGB", (128, 128), tuple(random.integers((170, 200, 225), (200, 225, 255))))
     pen = ImageDraw.Draw(image)

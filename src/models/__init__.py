@@ -14,7 +14,7 @@ from .shared.settings import ModelSettings
 
 if TYPE_CHECKING:
     from ..tasks import Task
-    from .shared.base import Model
+    from .shared.base import BaseModel
 
 __all__ = ["ModelSettings", "create_model", "kinds", "read_settings", "settings_class"]
 
@@ -35,6 +35,6 @@ def read_settings(params: Params, key: str) -> ModelSettings:
     return params.read("models", key, settings_class(kind, f"params.yaml: models.{key}.kind"))
 
 
-def create_model(settings: ModelSettings, task: "Task") -> "Model[Any]":
-    model: Model[Any] = import_module(f".{settings.kind}.model", __name__).Model(settings, task)
+def create_model(settings: ModelSettings, task: "Task") -> "BaseModel[Any]":
+    model: BaseModel[Any] = import_module(f".{settings.kind}.model", __name__).Model(settings, task)
     return model

@@ -41,7 +41,8 @@ class Attention(nn.Module):
         keys, values = offered.unbind(dim=1)
         # Hypotheses that share a row's keys ask together: [len(keys), H, askers, W / H].
         queries = self.query(x).view(len(keys), -1, self.heads, keys.shape[3]).transpose(1, 2)
-        if x.device.type == "cpu" and keys.shape[2] <= 400:  # faster there than the fused kernel
+        # On a CPU the fused kernel is the slower, but for a lone asker or very many places.
+        if x.device.type == "cpu" and queries.shape[2] > 1 and keys.shape[2] <= 400:
             interest = queries * keys.shape[3] ** -0.5 @ keys.mT
             if allowed is not None:
                 interest = interest + torch.where(allowed, 0, -torch.inf).to(interest.dtype)
@@ -69,18 +70,29 @@ class Block(nn.Module):
         self,
         x: Tensor,
         allowed: Tensor | None,
-        past: Tensor | None = None,
+        cache: Tensor | None = None,
+        first: int = 0,
         memory: tuple[Tensor, Tensor] | None = None,
     ) -> tuple[Tensor, Tensor]:
-        """The new `x`, and the keys and values of all tokens so far."""
+        """The new `x`, and the `cache` of `first` tokens' keys and values with those of `x`."""
         normed = self.norms[0](x)
         offered = self.among.offer(normed)
-        if past is not None:
-            offered = torch.cat([past, offered], dim=3)
-        x = x + self.drop(self.among(normed, offered, allowed))
+        cache = _appended(cache, first, offered) if cache is not None and first else offered
+        x = x + self.drop(self.among(normed, cache[:, :, :, : first + x.shape[1]], allowed))
         if memory is not None:
             x = x + self.drop(self.across(self.norms[1](x), *memory))
-        return x + self.drop(self.narrow(self.widen(self.norms[-1](x)).relu())), offered
+        return x + self.drop(self.narrow(self.widen(self.norms[-1](x)).relu())), cache
+
+
+def _appended(cache: Tensor, used: int, more: Tensor) -> Tensor:
+    """The cache grows by leaps, as copying it at each token would cost more than reading it."""
+    end = used + more.shape[3]
+    if more.requires_grad:  # autograd needs the old one as it was
+        return torch.cat([cache, more], dim=3)
+    if end > cache.shape[3]:
+        cache = nn.functional.pad(cache, (0, 0, 0, end - cache.shape[3] + 16))
+    cache[:, :, :, used:end] = more
+    return cache
 
 
 class TextEncoder(nn.Module):
@@ -121,7 +133,7 @@ class TransformerDecoder(Decoder):
         x = self.embed(state.own[0], first)
         causal = x.new_ones(count, first + count).tril(first).bool() if count > 1 else None
         for block, past, memory in zip(self.blocks, pasts, memories, strict=True):
-            x, offered = block(x, causal, past if first else None, (memory, present))
+            x, offered = block(x, causal, past, first, (memory, present))
             state.own.append(offered)
         logits: Tensor = self.out(self.norm(x))
         return logits

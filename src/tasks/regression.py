@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -121,7 +122,7 @@ class Regression(VectorTask):
     ) -> LinearBlend:
         count, _, targets = members.shape
         if not weighted:
-            lowest, highest = [-np.finfo(float).max] * targets, [np.finfo(float).max] * targets
+            lowest, highest = [-sys.float_info.max] * targets, [sys.float_info.max] * targets
             return LinearBlend([[1 / count] * count] * targets, [0.0] * targets, lowest, highest)
         lowest, highest = labels.min(axis=0).tolist(), labels.max(axis=0).tolist()
         logarithmic = self.metric == "rmsle"

@@ -19,10 +19,12 @@ from .material import Material
 def cross_validate(material: Material, folder: Path) -> tuple[Validated, pd.DataFrame]:
     """Save the folds' models and their calibration. Return the scores and the learning curve."""
     settings, rows, truth, folds = material.settings, material.rows, material.truth, material.folds
-    task, held_out, points = truth.task, [], []
+    task, held_out = truth.task, []
+    points: list[dict[str, float]] = []
     for split in progress(material.splits(), "Folds", len(folds)):
         fold, valid = split.fold, split.valid
         believed = valid[task.plausible(truth.labels[valid], split.labels)]
+        believed = believed[: settings.curve_rows]
 
         model = create_model(settings, task)
         curve = _Curve(model, rows.take(believed), truth.labels[believed])

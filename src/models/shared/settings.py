@@ -36,6 +36,7 @@ class ModelSettings(Settings):
 
     needs_images: ClassVar[bool] = False
     tasks: ClassVar[tuple[str, ...]] = ("regression", "classification")
+    curve_rows: ClassVar[int] = 2000  # held-out rows that the curve is scored on, at most
     unused: ClassVar[tuple[str, ...]] = ()  # inherited settings that mean nothing to a kind
 
     @property
@@ -111,6 +112,7 @@ class WriterSettings(NetworkSettings):
     """Random strings to add to the candidates. They let an unsure model hedge."""
 
     tasks = ("sequence",)
+    curve_rows = 100
     unused: ClassVar[tuple[str, ...]] = (
         "embeddings",
         "views",

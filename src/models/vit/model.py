@@ -23,7 +23,7 @@ class Model(ImageNetwork[Settings]):
         self.preprocessing = Preprocessing(self.settings.size)
         if self.settings.weights:
             self._adopt(network, self.settings.weights, pretrained)
-        network.patch_embed.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        network.patch_embed.to(memory_format=torch.channels_last)
         return network
 
     def inputs(self, rows: Rows, seed: int = 0) -> Inputs:

@@ -31,7 +31,8 @@ def medalist(*arguments, ok=True):
 
 @pytest.mark.parametrize("command", [each.callback.__name__ for each in app.registered_commands])
 def test_help_has_an_example(command):
-    assert f"  medalist {command.replace('_', '-')} " in medalist(command, "--help")
+    command = command.replace("_", "-")
+    assert f"medalist {command} " in medalist(command, "--help").partition("Example")[2]
 
 
 def test_init_overwrites_nothing(tmp_path):

@@ -153,5 +153,5 @@ def test_an_empty_class_folder_is_named(tmp_path):
 
 
 def test_one_class_folder_is_named(tmp_path):
-    with pytest.raises(InputError, match="'cat'"):
+    with pytest.raises(InputError, match="cat: every row is of the class"):
         prepared(make_class_folders(tmp_path, {"cat": 12}))

@@ -124,13 +124,16 @@ class TransformerDecoder(Decoder):
         offered = [cast(Block, block).across.offer(memory) for block in self.blocks]
         no_tokens = memory.new_zeros(len(memory), 0, dtype=torch.long)
         no_past = [each[:, :, :, :0] for each in offered]
-        return State([present[:, None, None], *offered], [no_tokens, *no_past])
+        return State([present[:, None, None], memory[:, :1], *offered], [no_tokens, *no_past])
 
     def forward(self, tokens: Tensor, state: State) -> Tensor:
-        (present, *memories), (before, *pasts) = state.shared, state.own
+        (present, gist, *memories), (before, *pasts) = state.shared, state.own
         first, count = before.shape[1], tokens.shape[1]
         state.own = [torch.cat([before, tokens], dim=1)]
-        x = self.embed(state.own[0], first)
+        # The input's first place sums it up. It reaches each token before attention is learned.
+        x = self.embed(state.own[0], first) + gist.repeat_interleave(
+            len(tokens) // len(gist), dim=0
+        )
         causal = x.new_ones(count, first + count).tril(first).bool() if count > 1 else None
         for block, past, memory in zip(self.blocks, pasts, memories, strict=True):
             x, offered = block(x, causal, past, first, (memory, present))

@@ -42,10 +42,13 @@ class Sequence(Task):
         texts = labels.tolist()
         vocabulary = Vocabulary.learn(texts, str(transform))
         longest = max(len(vocabulary.split(text)) for text in texts)
+        few = texts[:: len(texts) // 100 + 1]
         return {
             "vocabulary": vocabulary.stored(),
             "limit": np.array([int(1.2 * longest) + 2]),  # tokens that decoding may write
-            "typical": packed([Levenshtein.setmedian(texts[:: len(texts) // 100 + 1])]),
+            "typical": packed(
+                [min(few, key=lambda a: sum(Levenshtein.distance(a, b) for b in few))]
+            ),
         }
 
     def encode(self, labels: np.ndarray, coding: Coding) -> np.ndarray:

@@ -25,7 +25,8 @@ class Model(BaseModel[Settings]):
         self.weights = {"axes": self._principal_axes(lesson.rows), "start": start}
 
         def objective(outputs: np.ndarray, _: Any) -> tuple[np.ndarray, np.ndarray]:
-            return self.task.derivatives(outputs.reshape(codes.shape) + start, codes)
+            slope, curve = self.task.derivatives(outputs.reshape(codes.shape) + start, codes)
+            return slope.reshape(outputs.shape), curve.reshape(outputs.shape)
 
         options = {
             "objective": objective,

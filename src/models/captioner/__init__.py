@@ -53,6 +53,8 @@ class Settings(WriterSettings):
 
     @model_validator(mode="after")
     def _has_rows(self) -> Self:
+        if self.batch < 2:
+            raise ValueError("its batch norms need a `batch` of 2 or more.")
         if not (self.real or self.drawings_key):
             raise ValueError("with `real: false` it needs `reads: drawings/KEY` to learn from.")
         return self

@@ -8,6 +8,7 @@ from ...data.rows import Rows
 from ...sequences.gru import AttentionGru
 from ...sequences.transformer import TransformerDecoder
 from ...tasks.sequence import are_molecules
+from ...tasks.vocabulary import PAD
 from ...training.loop import Layers, Loss
 from ...workspace.errors import InputError, some
 from ..shared.base import Lesson, Watch
@@ -74,8 +75,6 @@ class Model(WriterModel[Settings]):
         return batch
 
     def loss(self, lesson: Lesson) -> Loss:
-        if not self.settings.counting:
-            return super().loss(lesson)
         size, device = len(self.vocabulary), self.hardware.device
 
         def counts(codes: Tensor) -> Tensor:
@@ -87,11 +86,22 @@ class Model(WriterModel[Settings]):
 
         def loss(batch: list[Tensor], step: int, steps: int) -> Tensor:
             pixels, codes = batch
-            seen = self.network.encoder(pixels)
-            gist = seen[0][:, 0] if self.settings.decoder == "transformer" else seen[0].mean(dim=1)
+            memory, present = self.network.encoder(pixels)
+            # Rows are grouped by length only after the encoder. In a batch of like labels, its
+            # batch norms would cancel just what those have in common.
+            lengths = (codes != PAD).sum(dim=1)
+            total = torch.zeros((), device=device)
+            for rows in lengths.argsort(stable=True).chunk(2):
+                written = self.writing_loss(
+                    (memory[rows], present[rows]), codes[rows], step / steps
+                )
+                total = total + written * lengths[rows].sum() / lengths.sum()
+            if not self.settings.counting:
+                return total
+            gist = memory[:, 0] if self.settings.decoder == "transformer" else memory.mean(dim=1)
             guessed = self.network.get_submodule("counter")(gist).float()
             miss = nn.functional.smooth_l1_loss(guessed, (counts(codes) - mean) / (spread + 0.2))
-            return self.writing_loss(seen, codes, step / steps) + self.settings.counting * miss
+            return total + self.settings.counting * miss
 
         return loss
 

@@ -3,7 +3,7 @@ import torch
 
 from ...data.rows import Rows, select
 from ...sequences.transformer import TextEncoder, TransformerDecoder
-from ...tasks.vocabulary import Vocabulary
+from ...tasks.vocabulary import PAD, Vocabulary
 from ..shared.base import Arrays, Lesson
 from ..shared.network import Inputs
 from ..shared.writer import Writer, WriterModel, trimmed
@@ -25,7 +25,8 @@ class Model(WriterModel[Settings]):
         return lambda numbers, epoch: [trimmed(tokens[numbers])]
 
     def lengths(self, lesson: Lesson) -> np.ndarray:
-        return np.asarray(super().lengths(lesson) + [len(t) for t in self._texts(lesson.rows)])
+        read = [len(text) for text in self._texts(lesson.rows)]
+        return np.asarray((lesson.codes != PAD).sum(axis=1) + read)
 
     def _texts(self, rows: Rows) -> list[str]:
         blocks = select(list(rows.columns.columns), self.settings.columns)

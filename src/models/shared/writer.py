@@ -37,9 +37,6 @@ class WriterModel(NetworkModel[S]):
     def shape(self) -> Shape:
         return Shape(**self.settings.model_dump(include=set(Shape.__annotations__)))
 
-    def lengths(self, lesson: Lesson) -> np.ndarray:
-        return np.asarray((lesson.codes != PAD).sum(axis=1))
-
     def loss(self, lesson: Lesson) -> Loss:
         return lambda batch, step, steps: self.writing_loss(
             self.network.encoder(*batch[:-1]), batch[-1], step / steps
@@ -76,5 +73,9 @@ class WriterModel(NetworkModel[S]):
 
 
 def trimmed(tokens: Tensor) -> Tensor:
-    """Without the padding that every row of a batch has."""
-    return tokens[:, : int((tokens != PAD).sum(dim=1).max())].long()
+    """Without the padding that every row of a batch has, but for a little on long rows.
+
+    Kernels are compiled and kept for each shape, so few shapes save both time and memory.
+    """
+    longest = int((tokens != PAD).sum(dim=1).max())
+    return tokens[:, : longest + -longest % (16 if longest > 64 else 1)].long()

@@ -2,9 +2,10 @@
 # DVC follows only what is listed here, so each stage lists the code that it imports.
 stages:
   check:
-    desc: Check the params and fetch the backbones, before any other work.
+    desc: Check the params and the data's place, and fetch the backbones, before any other work.
     cmd: python -m pipeline.check
-    params: [demos, competitions, embeddings, drawings, models, ensembles]
+    # Data that has gone must be noticed here, as DVC would stop at it without saying what to do.
+    always_changed: true
     deps:
       - pipeline/check.py
       - src

@@ -51,10 +51,12 @@ class Competition(Settings):
 
     @property
     def root(self) -> Path:
-        root = Path(self.data)
-        if not root.is_dir():
+        self.check_place()
+        return Path(self.data)
+
+    def check_place(self) -> None:
+        if not Path(self.data).is_dir():
             raise InputError(
-                f"params.yaml says that the data is in {root}, but there is no such folder. "
+                f"params.yaml says that the data is in {self.data}, but there is no such folder. "
                 "Move the data back, or set the competition's `data` to where it is now."
             )
-        return root

@@ -10,8 +10,8 @@ dogs3-fast: {data: dogs3}
 dogs3-scratch:
   data: dogs3
   models:
-    vit: {kind: vit, size: 64, patch: 8, width: 128, depth: 2, heads: 4, stem: true, flip: true,
-          epochs: 60, rate: 0.002, label_smoothing: 0.1, checks: 2, augment: {crop: 0.4}}
+    vit: {kind: vit, size: 80, patch: 16, width: 192, depth: 1, heads: 4, stem: true, flip: true,
+          epochs: 55, rate: 0.0015, label_smoothing: 0.1, checks: 2, augment: {crop: 0.4}}
 birds_fish-fast: {data: birds_fish}
 birds_fish-perceptron:
   data: birds_fish

@@ -73,12 +73,13 @@ stages:
       params:
         - drawings.${key}
       deps:
-        - artifacts/${item.competition}/train/molecules.parquet
+        - artifacts/${item.competition}/train
         - pipeline/draw.py
         - src/chem
         - src/data/drawings.py
         - src/data/images.py
         - src/data/rows.py
+        - src/draw.py
         - src/workspace
       outs:
         - artifacts/${item.competition}/drawings/${key}
@@ -94,7 +95,10 @@ stages:
         - artifacts/${item.competition}/${item.reads}
         - pipeline/train.py
         - src/backbones
+        - src/chem/building.py
+        - src/chem/graph.py
         - src/chem/guard.py
+        - src/chem/labels.py
         - src/chem/molecules.py
         - src/data
         - src/metrics

@@ -6,7 +6,6 @@ python benchmarks/decoding.py
 import timeit
 
 import torch
-
 from medalist.sequences.search import search
 from medalist.sequences.transformer import Shape, TransformerDecoder
 from medalist.tasks.vocabulary import END, START

@@ -14,20 +14,21 @@ from src.data.new_rows import rows_from_images, rows_from_table
 from src.data.rows import load_rows
 from src.predictor import Predictor
 from src.workspace.errors import InputError, reported, some
-from src.workspace.files import read_manifest, write_csv
+from src.workspace.files import read_manifest, staged_folder, write_csv
 from src.workspace.params import Params
 from src.workspace.paths import Paths
 
 
-def main(key: str, source: str, output: str, images: str) -> None:
+def main(key: str, source: str, output: str, images: str, explain: str) -> None:
     competition, paths, path = (
         Params().read("competitions", key, Competition),
         Paths(key),
         Path(source),
     )
     predictor, root = Predictor(paths), Path(competition.data)
-    if output and Path(output).resolve().is_relative_to(root.resolve()):
-        raise InputError(f"{output} is inside the competition's data. Write it somewhere else.")
+    for target in filter(None, (output, explain)):
+        if Path(target).resolve().is_relative_to(root.resolve()):
+            raise InputError(f"{target} is inside the competition's data. Write it somewhere else.")
     features = list(load_rows(paths.train, root).columns)
     if path.suffix.lower() in tables.SUFFIXES:
         names = [name for name in (competition.test_images, competition.train_images) if name]
@@ -48,6 +49,10 @@ def main(key: str, source: str, output: str, images: str) -> None:
     for name in predictor.embedding_keys if rows else ():
         settings = Embedding.model_validate(read_manifest(paths.embeddings / name)["settings"])
         embeddings[name] = embed(settings, rows.pictures)
+    if explain:
+        with staged_folder(Path(explain)) as folder:
+            if not predictor.explain(rows, folder):
+                raise InputError(f"Only a `reader` explains, and {key} has none. Drop --explain.")
     predictions = predictor.predict(replace(rows, embeddings=embeddings))
     answers = predictor.blend.decide(predictions)
 

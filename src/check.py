@@ -32,9 +32,9 @@ class Plan:
         for key, embedding in self.embeddings.items():
             self._competition(embedding.competition, f"embeddings.{key}", needs_images=True)
         for key, drawings in self.drawings.items():
-            if self._competition(drawings.competition, f"drawings.{key}").molecules is None:
+            if self._competition(drawings.competition, f"drawings.{key}").task != "sequence":
                 raise InputError(
-                    f"params.yaml: drawings.{key} needs its competition's `molecules`."
+                    f"params.yaml: drawings.{key} are for a sequence task. Delete them."
                 )
         for key, model in self.models.items():
             self._check_model(key, model)

@@ -44,6 +44,15 @@ class Predictor:
         answers = self.blend.decide(predictions)
         return self.form.fill(ids, self.task.cells(self.form.cells, predictions, answers))
 
+    def explain(self, rows: Rows, folder: Path) -> bool:
+        """By the first member that can, if there is one."""
+        return any(
+            create_model(member.settings, self.task)
+            .load(member.folder / f"fold{member.folds[0]}.safetensors")
+            .explain(rows, folder)
+            for member in self.members
+        )
+
     def _predict_member(self, member: Member, rows: Rows) -> np.ndarray:
         """Each fold's model is calibrated alone, as it was when it was scored."""
         model = create_model(member.settings, self.task)

@@ -87,7 +87,7 @@ def prepare(competition: Competition) -> Prepared:
     folds = assign_folds(groups, task.strata(labels), competition.folds, competition.seed)
     truth = Truth(task, np.array(ids), labels, folds, groups)
     test = Part(test_columns, images.iloc[len(paths) :])
-    return Prepared(train, truth, test, form, sources.molecules(labels))
+    return Prepared(train, truth, test, form, sources.molecules())
 
 
 def read_labels(sources: Sources) -> tuple[Task, np.ndarray]:

@@ -1,1 +1,1 @@
-"""Molecules, by RDKit: their notations and drawings, and a guard against its crashes."""
+"""Molecules, by RDKit and Indigo: their notations and drawings, and a guard against its crashes."""

@@ -1,80 +1,94 @@
-"""Drawing molecules, worn as a scanned page is."""
+"""Drawing molecules, worn as a scanned page is or printed as in a patent, with their graphs."""
 
 import base64
 import io
+import json
 from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from PIL import Image
-from rdkit import Chem
-from rdkit.Chem import rdDepictor
-from rdkit.Chem.Draw import rdMolDraw2D
+from indigo import IndigoException
+from PIL import Image, ImageDraw, ImageFont
 
+from . import habits
 from .guard import guarded
-from .molecules import parse
+from .labels import GROUPS
+from .molecules import inchi_of, parse
+from .renderers import TIMES, by_indigo, by_rdkit
 
-IMIDIC_ACID = Chem.MolFromSmarts("[OX2H]-[CX3]=[NX2]")
-
-
-def draw(texts: Sequence[str], bond: tuple[float, float], seed: int) -> list[bytes | None]:
-    """A PNG of each molecule, with bonds between these lengths in pixels. None where it fails."""
-    jobs = [(text, bond, (seed, row)) for row, text in enumerate(texts)]
-    return [png and base64.b64decode(png) for png in guarded(_draw, jobs)]
+CAPTIONS = ["{}", "({})", "{}a", "(I)", "(II)", "(IV)", "Formula {}", "Compound {}", "Example {}"]
 
 
-def _draw(job: tuple[str, tuple[float, float], tuple[int, int]]) -> str:
-    text, bond, seed = job
-    random = np.random.default_rng(seed)
-    grey = _render(_as_chemists_draw(parse(text), random), random.uniform(*bond), random)
+class Drawing(NamedTuple):
+    label: str
+    png: bytes
+    graph: str  # a `Graph` as JSON
+
+
+def draw(
+    texts: Sequence[str],
+    bond: tuple[float, float],
+    seed: int,
+    printed: float = 0,
+    decorated: float = 0,
+) -> list[Drawing | None]:
+    """Each molecule, with bonds between these lengths in pixels. None where that fails.
+
+    The shares `printed` and `decorated` are those of `Drawings`.
+    """
+    jobs = [(text, bond, printed, decorated, (seed, row)) for row, text in enumerate(texts)]
+    done = guarded(_draw, jobs)
+    return [each and Drawing(each[0], base64.b64decode(each[1]), each[2]) for each in done]
+
+
+def _draw(job: list[Any]) -> tuple[str | None, str, str]:
+    label, bond, printed, decorated, seed = job
+    random, molecule = np.random.default_rng(seed), parse(label)
+    printed = random.random() < printed
+    length = bond[0] * (bond[1] / bond[0]) ** random.random() ** 2  # short ones are harder
+    if random.random() < (0.98 if printed else 0.75):
+        molecule = habits.with_amides(molecule)
+    if random.random() < decorated * (3 if printed else 1):
+        molecule = habits.decorated(molecule, habits.RARE + [*GROUPS] * 2 * printed, random)
+        label = inchi_of(molecule)
+    if random.random() < (0.15 if printed else 0.9):
+        molecule = habits.with_stereo_hydrogens(molecule)
+    if printed:
+        molecule = habits.abbreviated(molecule, random.choice([0.2, 0.9]), random)
+        grey, graph = by_rdkit(molecule, length, random)
+        image = _captioned(grey, length, random)
+    else:
+        shrink = random.uniform(1.05, 1.4)
+        try:
+            grey, graph = by_indigo(molecule, shrink * length, random)
+        except IndigoException as error:
+            raise ValueError(error) from None
+        image, graph = _worn(grey, shrink, random), graph.moved(1 / shrink)
     png = io.BytesIO()
-    Image.fromarray(~_worn_ink(grey, random)).save(png, "PNG", compress_level=3)
-    return base64.b64encode(png.getvalue()).decode()
+    image.save(png, "PNG", compress_level=1)
+    return label, base64.b64encode(png.getvalue()).decode(), json.dumps(vars(graph))
 
 
-def _as_chemists_draw(molecule: Chem.Mol, random: np.random.Generator) -> Chem.Mol:
-    """InChI does not say where an amide's hydrogen is, and RDKit puts it in the rarer place."""
-    if random.random() < 0.9:
-        for _ in molecule.GetSubstructMatches(IMIDIC_ACID):
-            if match := molecule.GetSubstructMatch(IMIDIC_ACID):
-                oxygen, carbon, nitrogen = match
-                molecule.GetBondBetweenAtoms(oxygen, carbon).SetBondType(Chem.BondType.DOUBLE)
-                molecule.GetBondBetweenAtoms(carbon, nitrogen).SetBondType(Chem.BondType.SINGLE)
-                for index in (oxygen, nitrogen):
-                    atom = molecule.GetAtomWithIdx(index)
-                    atom.SetNumExplicitHs(0)
-                    atom.SetNoImplicit(False)
-                    atom.UpdatePropertyCache()
-        Chem.SanitizeMol(molecule)
-    plain = Chem.ChiralType.CHI_UNSPECIFIED
-    centres = [atom.GetIdx() for atom in molecule.GetAtoms() if atom.GetChiralTag() != plain]
-    if centres and random.random() < 0.7:
-        molecule = Chem.AddHs(molecule, onlyOnAtoms=centres)
-    return molecule
+def _captioned(grey: np.ndarray, bond: float, random: np.random.Generator) -> Image.Image:
+    """Perhaps with a few words on a blank part of the page, for a reader to pass over."""
+    image, font = Image.fromarray(grey), ImageFont.truetype(TIMES, round(bond / 2))
+    pen, text = ImageDraw.Draw(image), random.choice(CAPTIONS).format(random.integers(1, 200))
+    place = tuple(random.integers(image.size).tolist())
+    around = np.add(pen.textbbox(place, text, font), np.array([-0.6, -0.6, 0.6, 0.6]) * bond)
+    left, top, right, bottom = around.clip(0).astype(int)
+    if grey[top:bottom, left:right].min() == 255:
+        pen.text(place, text, 0, font)
+    return image
 
 
-def _render(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> np.ndarray:
-    rdDepictor.Compute2DCoords(molecule)
-    rdDepictor.StraightenDepiction(molecule)
-    places = molecule.GetConformer().GetPositions() * [*random.choice([-1, 1], 2), 1]
-    molecule.GetConformer().SetPositions(places)  # wedges are worked out after this mirroring
-    scale = bond / 1.5  # pixels to one of RDKit's units
-    width, height = (np.ptp(places[:, :2], axis=0) * scale + 2.1 * bond).astype(int).tolist()
-    canvas = rdMolDraw2D.MolDraw2DCairo(width, height)
-    options = canvas.drawOptions()
-    options.useBWAtomPalette()
-    options.padding, options.fixedBondLength = 0, scale
-    options.fixedFontSize = round(bond * random.uniform(0.36, 0.44))
-    options.bondLineWidth = (bond / 27) ** 0.5 * random.uniform(0.75, 1.1)
-    options.multipleBondOffset = random.uniform(0.13, 0.18)
-    options.additionalAtomLabelPadding = random.uniform(0.05, 0.15)
-    canvas.DrawMolecule(molecule)
-    canvas.FinishDrawing()
-    return np.asarray(Image.open(io.BytesIO(canvas.GetDrawingText())).getchannel(0))
-
-
-def _worn_ink(grey: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Thin strokes partly vanish under a threshold, ink flakes off, and specks appear."""
-    ink = grey < random.uniform(105, 155)
-    ink[ink] = random.random(ink.sum()) > random.uniform(0, 0.15)
-    ink.flat[random.integers(ink.size, size=random.poisson(ink.size / 20_000))] = True
-    return np.asarray(ink)
+def _worn(grey: np.ndarray, shrink: float, random: np.random.Generator) -> Image.Image:
+    """Thin strokes partly vanish on a coarser grid of pixels, ink flakes off, and specks appear."""
+    width, height = (int(length / shrink) - 1 for length in grey.shape[::-1])
+    box = (0, 0, width * shrink, height * shrink)
+    sampling = Image.Resampling.NEAREST if random.random() < 0.75 else Image.Resampling.BOX
+    grey = np.asarray(Image.fromarray(grey).resize((width, height), sampling, box))
+    ink = grey < 255
+    limits = random.normal(random.uniform(100, 150), random.uniform(0, 25), ink.sum())
+    ink[ink] = (grey[ink] < limits) & (random.random(len(limits)) > random.uniform(0, 0.18))
+    ink.flat[random.integers(ink.size, size=random.poisson(ink.size / 10_000))] = True
+    return Image.fromarray(~ink)

@@ -31,8 +31,13 @@ def parse(text: str) -> Chem.Mol:
     return molecule
 
 
+def inchi_of(molecule: Chem.Mol) -> str | None:
+    """Unguarded too."""
+    return Chem.MolToInchi(molecule) or None
+
+
 def _inchi(text: str) -> str | None:
-    return Chem.MolToInchi(parse(text)) or None
+    return inchi_of(parse(text))
 
 
 def _smiles(text: str) -> str:

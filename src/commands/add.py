@@ -65,7 +65,7 @@ def with_competition(
         print(f"  embedding {keys[key]}: frozen {entry['backbone']} at {entry['size']} px")
     for key, entry in proposal.drawings.items():
         keys[key] = put("drawings", key, Drawings(competition=name, **entry))
-        print(f"  drawings {keys[key]}: {entry['count']} of {competition.molecules}")
+        print(f"  drawings {keys[key]}: {entry['count']} of {competition.molecules or 'labels'}")
     members = []
     for key, entry in proposal.models.items():
         members.append(put("models", key, _model(entry, name, keys)))

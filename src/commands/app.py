@@ -98,6 +98,9 @@ def predict(
     source: Annotated[Path, Argument(metavar="INPUT", help="An image, a folder or a table.")],
     output: Annotated[Path | None, Option("--output", "-o", help="A CSV file to write.")] = None,
     images: Annotated[Path | None, Option(help="The folder of a table's images.")] = None,
+    explain: Annotated[
+        Path | None, Option(help="A new folder, for molfiles and pictures of what a reader saw.")
+    ] = None,
 ) -> None:
     """Run the trained ensemble on new images or rows.
 
@@ -105,11 +108,12 @@ def predict(
     Examples:
       medalist predict dogs rex.jpg
       medalist predict plants rows.csv --images photos -o traits.csv
+      medalist predict bms drawing.png --explain seen
     """
     from .handover import run_prediction
 
     with reported():
-        raise typer.Exit(run_prediction(name, source, output, images))
+        raise typer.Exit(run_prediction(name, source, output, images, explain))
 
 
 @app.command()

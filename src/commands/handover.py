@@ -8,13 +8,19 @@ from ..workspace.errors import InputError
 from .locate import current_workspace
 
 
-def run_prediction(name: str, source: Path, output: Path | None, images: Path | None) -> int:
+def run_prediction(
+    name: str, source: Path, output: Path | None, images: Path | None, explain: Path | None
+) -> int:
     for path in filter(None, (source, images)):
         if not path.exists():
             raise InputError(f"{path} does not exist. Mend the path.")
     if output and (output.is_dir() or output.resolve() == source.resolve()):
         raise InputError(f"{output} is a folder or the input itself. Give -o a new file's name.")
-    return _hand_over("predict", name, source, output, images)
+    if explain and explain.exists():
+        raise InputError(
+            f"{explain} exists, and nothing is overwritten. Give --explain a new name."
+        )
+    return _hand_over("predict", name, source, output, images, explain)
 
 
 def run_range_test(model: str, steps: int, output: Path | None) -> int:

@@ -16,8 +16,10 @@ CACHE_BYTES = 600 << 20
 UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
-def open_image(path: Path | io.BytesIO, at_least: int | None = None) -> Image.Image:
-    """Upright RGB, on white. A large JPEG may come smaller, but with `at_least` pixels a side."""
+def open_image(
+    path: Path | io.BytesIO, at_least: int | None = None, mode: str = "RGB"
+) -> Image.Image:
+    """Upright, on white. A large JPEG may come smaller, but with `at_least` pixels a side."""
     with Image.open(path) as file:
         if at_least:
             file.draft(None, (at_least, at_least))
@@ -26,7 +28,7 @@ def open_image(path: Path | io.BytesIO, at_least: int | None = None) -> Image.Im
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image.convert("RGB")
+    return image.convert(mode)
 
 
 @dataclass
@@ -54,11 +56,11 @@ class Images:
     def take(self, rows: np.ndarray) -> Self:
         return replace(self, paths=[self.paths[row] for row in rows])
 
-    def open(self, row: int, at_least: int | None = None) -> Image.Image:
+    def open(self, row: int, at_least: int | None = None, mode: str = "RGB") -> Image.Image:
         source = self.paths[row]
         path = io.BytesIO(source) if isinstance(source, bytes) else self.root / source
         try:
-            return open_image(path, at_least)
+            return open_image(path, at_least, mode)
         except UNREADABLE as error:
             raise InputError(
                 f"{path} cannot be read as an image ({error}). Replace it or, if the data has "
@@ -86,7 +88,7 @@ class Images:
         """
 
         def make() -> np.ndarray:
-            image = self.open(row).convert("L" if grey else "RGB")
+            image = self.open(row, mode="L" if grey else "RGB")
             scale = share * min(size[0] / image.height, size[1] / image.width, zoom or np.inf)
             width, height = (max(round(scale * length), 1) for length in image.size)
             image = image.resize((width, height), Image.Resampling.BILINEAR)

@@ -45,7 +45,7 @@ class Rows:
         )
 
     def followed_by(self, generated: "Rows") -> Self:
-        """With more rows, which are images alone."""
+        """With more rows, whose images were generated."""
         images = replace(self.pictures, paths=[*self.pictures.paths, *generated.pictures.paths])
         return replace(self, columns=pd.concat([self.columns, generated.columns]), images=images)
 

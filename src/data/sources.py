@@ -3,7 +3,6 @@
 import os
 from pathlib import Path, PurePosixPath
 
-import numpy as np
 import pandas as pd
 
 from ..workspace.errors import InputError, some
@@ -83,18 +82,12 @@ class Sources:
             raise InputError(f"{folder} does not exist. Put it back, or mend it in params.yaml.")
         return folder
 
-    def molecules(self, labels: np.ndarray) -> pd.DataFrame | None:
-        """The extra molecules with their lines, less any that is a label but for its stereo."""
+    def molecules(self) -> pd.DataFrame | None:
+        """The extra molecules, with their lines."""
         if self.competition.molecules is None:
             return None
         table = read_table(self.root / self.competition.molecules)
-        extra = pd.Series(table.strings(table.columns[-1]), table.cells.index, dtype="str")
-        stereo = r"/[btms].*"
-        known = pd.Series(labels, dtype="str").str.replace(stereo, "", regex=True)
-        unseen = extra[~extra.str.replace(stereo, "", regex=True).isin(known)]
-        if unseen.empty:
-            raise InputError(f"{table.path} has no molecule that train lacks. Add some.")
-        return pd.DataFrame({"line": unseen.index, "label": unseen.to_numpy()})
+        return pd.DataFrame({"line": table.cells.index, "label": table.strings(table.columns[-1])})
 
     def _number_rows(self) -> None:
         name, test, sample = self.competition.id, self.test, self.sample

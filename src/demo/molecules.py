@@ -46,7 +46,7 @@ def generate(demo: Demo, folder: Path) -> None:
     test.assign(InChI="InChI=1S/H2O/h1H2").to_csv(folder / "sample_submission.csv")
     extra = pd.DataFrame({"InChI": molecules[count:]})
     extra.to_csv(folder / "extra_approved_InChIs.csv", index=False)
-    for id, png in zip(ids, draw(molecules[:count], (25, 29), demo.seed), strict=True):
+    for id, drawing in zip(ids, draw(molecules[:count], (25, 29), demo.seed), strict=True):
         path = folder.joinpath("test" if id in test.index else "train", *id[:3], f"{id}.png")
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(png or b"")
+        path.write_bytes(drawing.png if drawing else b"")

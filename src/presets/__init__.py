@@ -63,7 +63,6 @@ def propose(data: Path, metric: str | None, preset: str) -> Proposal:
         rows=rows,
         rows_a_label=rows / labels.nunique(),
         sizes=Sizes(rows, _typical_side(sources) if images else 0, machine_speed()),
-        molecules="molecules" in found,
         characters=sum(
             sources.train.text(n).str.len().mean() for n in [*sources.features(), labels.name]
         ),

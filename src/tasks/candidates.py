@@ -12,6 +12,7 @@ from functools import lru_cache
 import Levenshtein
 import numpy as np
 
+DOUBT = ""  # holds the share of the confidence that no candidate has
 MOST = 48  # candidates of a row that are compared with each other
 
 
@@ -65,7 +66,7 @@ class ConsensusBlend:
 @lru_cache(50_000)  # fitting a blend asks about each row many times
 def _risks(cell: str) -> dict[str, float]:
     """Each candidate's expected distance, and that of a consensus string that is none of them."""
-    shares = dict(list(candidates(cell).items())[:MOST])
+    shares = dict([pair for pair in candidates(cell).items() if pair[0] != DOUBT][:MOST])
     texts, weights = list(shares), list(shares.values())
     # By the triangle inequality, nothing beats a candidate with half of the confidence.
     consensus = [Levenshtein.median(texts, weights)] if weights[0] < sum(weights) / 2 else []

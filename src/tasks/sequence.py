@@ -12,7 +12,7 @@ from ..data.tables import Table
 from ..metrics import bleu, token_accuracy
 from ..workspace.errors import InputError, some
 from .base import Coding, Task, Transform
-from .candidates import ConsensusBlend, candidates, pooled, prediction
+from .candidates import DOUBT, ConsensusBlend, candidates, pooled, prediction
 from .vocabulary import PAD, Vocabulary, packed, unpacked
 
 if TYPE_CHECKING:
@@ -57,8 +57,12 @@ class Sequence(Task):
     def decode(self, outputs: np.ndarray, coding: Coding) -> np.ndarray:
         """From each row's (string, weight) pairs. A row with none gets the most typical label."""
         (typical,) = unpacked(coding["typical"])
-        usable = ([(text, w) for text, w in pairs if text and w > 0] for pairs in outputs)
-        return np.array([[prediction(pairs or [(typical, 1)])] for pairs in usable], dtype=object)
+        cells = []
+        for pairs in outputs:
+            if not any(text and weight > 0 for text, weight in pairs):
+                pairs = [(typical, 1e-6), (DOUBT, 1)]
+            cells.append([prediction((text or DOUBT, weight) for text, weight in pairs)])
+        return np.array(cells, dtype=object)
 
     def loss(self, outputs: Tensor, codes: Tensor, smoothing: float) -> Tensor:
         from torch.nn.functional import cross_entropy
@@ -100,10 +104,18 @@ class Sequence(Task):
 
     def extras(self, predictions: np.ndarray, answers: np.ndarray) -> pd.DataFrame:
         pairs = zip(predictions[:, 0], answers, strict=True)
-        return pd.DataFrame({"confidence": [candidates(cell).get(a, 0.0) for cell, a in pairs]})
+        table = pd.DataFrame({"confidence": [candidates(cell).get(a, 0.0) for cell, a in pairs]})
+        if are_molecules(answers):
+            from ..chem.molecules import smiles  # RDKit is for molecules alone
+
+            table["SMILES"] = smiles(answers.tolist())
+        return table
 
     def describe(self, prediction: np.ndarray, answer: Any) -> list[str]:
-        return [answer]
+        if not answer.startswith("InChI="):
+            return [answer]
+        extras = self.extras(prediction[None], np.array([answer])).iloc[0]
+        return [answer, f"SMILES: {extras['SMILES']}", f"confidence: {extras['confidence']:.2f}"]
 
 
 def are_molecules(labels: np.ndarray) -> bool:

@@ -13,6 +13,7 @@ from torch.optim.swa_utils import AveragedModel
 from ..workspace.errors import InputError
 from ..workspace.progress import progress
 from .device import Hardware
+from .muon import Muon
 from .settings import Training
 
 Layers = list[list[nn.Parameter]]  # from the input to the head
@@ -73,7 +74,7 @@ def train(course: Course, watch: Callable[[int, int, float], None]) -> None:
 def descend(course: Course, steps: int, share: Callable[[int], float]) -> Iterator[Tensor]:
     """Take the steps, each at its `share` of the learning rate, and yield their losses."""
     settings, hardware = course.settings, course.hardware
-    optimizer = _optimizer(course.layers, settings)
+    optimizer = _optimizer(course.layers, settings, hardware)
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, share)
     scaler = torch.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
     jobs = islice(((rows, epoch) for epoch in count() for rows in course.plan(epoch)), steps)
@@ -104,7 +105,7 @@ def pace(step: int, steps: int, settings: Training) -> float:
     return shapes[settings.schedule]
 
 
-def _optimizer(layers: Layers, settings: Training) -> torch.optim.Optimizer:
+def _optimizer(layers: Layers, settings: Training, hardware: Hardware) -> torch.optim.Optimizer:
     frozen = round(settings.freeze * (len(layers) - 1))
     for layer in layers[:frozen]:
         for parameter in layer:
@@ -118,6 +119,8 @@ def _optimizer(layers: Layers, settings: Training) -> torch.optim.Optimizer:
         for depth, layer in enumerate(reversed(layers[frozen:]))
         for decays in (True, False)
     ]
+    if settings.optimizer == "muon":
+        return Muon(groups, settings.momentum, hardware.dtype)
     if settings.optimizer == "sgd":
         return torch.optim.SGD(groups, momentum=settings.momentum)
     adam = torch.optim.AdamW if settings.optimizer == "adamw" else torch.optim.Adam

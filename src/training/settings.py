@@ -12,8 +12,8 @@ class Training(Settings):
     """Passes over the training rows."""
     batch: int = Field(32, ge=1)
     """Rows in a step."""
-    optimizer: Literal["adamw", "adam", "sgd"] = "adamw"
-    """`adam` and `sgd` add the weight decay to the gradient; `adamw` keeps it apart."""
+    optimizer: Literal["adamw", "adam", "sgd", "muon"] = "adamw"
+    """`adam` and `sgd` add the weight decay to the gradient; the others keep it apart."""
     rate: float = Field(1e-3, gt=0)
     """The learning rate at its peak."""
     momentum: float = Field(0.9, ge=0, lt=1)

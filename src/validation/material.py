@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from ..data.competition import Competition
-from ..data.drawings import load_drawings
+from ..data.drawings import Generated, load_drawings
 from ..data.rows import Rows, load_rows
 from ..models import ModelSettings, read_settings
 from ..workspace.params import Params
@@ -31,7 +31,7 @@ class Material:
     settings: ModelSettings
     rows: Rows
     truth: Truth
-    generated: tuple[Rows, np.ndarray] | None = None  # trained on in every fold, never scored
+    generated: Generated | None = None  # trained on in every fold, never scored
 
     @classmethod
     def load(cls, params: Params, key: str) -> Self:
@@ -46,19 +46,23 @@ class Material:
         )
 
     @property
+    def _drawn(self) -> bool:
+        return bool(self.generated and self.generated.of_labels)
+
+    @property
     def folds(self) -> list[int]:
-        wanted = self.settings.folds if self.settings.learns_from_train else 1
+        wanted = self.settings.folds if self.settings.learns_from_train and not self._drawn else 1
         return list(np.unique(self.truth.folds)[:wanted].tolist())
 
     def splits(self) -> Iterator[Split]:
-        truth = self.truth
+        truth, real = self.truth, self.settings.learns_from_train
         for fold in self.folds:
-            held = (truth.folds == fold) | (not self.settings.learns_from_train)
-            train = np.flatnonzero(~held)
+            held = (truth.folds == fold) | (not real and not self._drawn)
+            train = np.flatnonzero(~held & real)
             train = train[truth.task.plausible(truth.labels[train], truth.labels[train])]
             rows, labels, groups = self.rows.take(train), truth.labels[train], truth.groups[train]
             if self.generated:
-                more, their_labels = self.generated
+                more, their_labels, _ = self.generated
                 rows, labels = rows.followed_by(more), np.concatenate([labels, their_labels])
                 groups = np.concatenate([groups, -1 - np.arange(len(more))])
             seed = int(np.random.SeedSequence([self.settings.seed, fold]).generate_state(1)[0])

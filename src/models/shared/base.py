@@ -83,6 +83,10 @@ class BaseModel(ABC, Generic[S]):
     def predict(self, rows: Rows) -> np.ndarray:
         return self.task.decode(self.outputs(rows), self.coding)
 
+    def explain(self, rows: Rows, folder: Path) -> bool:
+        """Write files that show how each row was answered, if this kind can."""
+        return False
+
     def save(self, path: Path) -> None:
         parts = {"coding": self.coding, "scaler": self.scaler, "weights": self.weights}
         flat = {f"{part}/{name}": a for part in parts for name, a in parts[part].items()}

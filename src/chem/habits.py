@@ -1,0 +1,90 @@
+"""The choices that a chemist makes before drawing: tautomer, hydrogens and abbreviations."""
+
+import re
+from functools import cache
+
+import numpy as np
+from rdkit import Chem
+
+from .labels import GROUPS, fragment
+
+IMIDIC_ACID = Chem.MolFromSmarts("[OX2H]-[CX3]=[NX2]")
+END = Chem.MolFromSmarts("[$([CH3]),F,Cl]-[#6]")
+RARE = ["I", "Br", "S", "P", "B", "Si", "2H", "2H", "3H", "13C", "O-", "N+"]
+
+
+def with_amides(molecule: Chem.Mol) -> Chem.Mol:
+    """InChI does not say where an amide's hydrogen is, and RDKit puts it in the rarer place."""
+    for _ in molecule.GetSubstructMatches(IMIDIC_ACID):
+        if match := molecule.GetSubstructMatch(IMIDIC_ACID):
+            oxygen, carbon, nitrogen = match
+            molecule.GetBondBetweenAtoms(oxygen, carbon).SetBondType(Chem.BondType.DOUBLE)
+            molecule.GetBondBetweenAtoms(carbon, nitrogen).SetBondType(Chem.BondType.SINGLE)
+            for index in (oxygen, nitrogen):
+                atom = molecule.GetAtomWithIdx(index)
+                atom.SetNumExplicitHs(0)
+                atom.SetNoImplicit(False)
+                atom.UpdatePropertyCache()
+    Chem.SanitizeMol(molecule)
+    return molecule
+
+
+def with_stereo_hydrogens(molecule: Chem.Mol) -> Chem.Mol:
+    centres = {index for index, _ in Chem.FindMolChiralCenters(molecule)}
+    for bond in molecule.GetBonds():
+        if bond.GetStereo() > Chem.BondStereo.STEREOANY:
+            centres |= {bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()}
+    return Chem.AddHs(molecule, onlyOnAtoms=sorted(centres)) if centres else molecule
+
+
+def decorated(molecule: Chem.Mol, labels: list[str], random: np.random.Generator) -> Chem.Mol:
+    """With some methyls and halogens swapped for these, too rare to be learned otherwise."""
+    ends = [match[0] for match in molecule.GetSubstructMatches(END)]
+    edited = Chem.RWMol(molecule)
+    for end in random.permutation(ends)[:3].tolist():
+        first = edited.GetNumAtoms()
+        edited.InsertMol(fragment(str(random.choice(labels))))
+        edited.ReplaceAtom(end, edited.GetAtomWithIdx(first))
+        for bond in edited.GetAtomWithIdx(first).GetBonds():
+            edited.AddBond(end, bond.GetOtherAtomIdx(first), bond.GetBondType())
+        edited.RemoveAtom(first)
+    Chem.SanitizeMol(edited)
+    Chem.AssignStereochemistry(edited, cleanIt=True, force=True)
+    return edited.GetMol()
+
+
+def abbreviated(molecule: Chem.Mol, chance: float, random: np.random.Generator) -> Chem.Mol:
+    """Each group that is abbreviated shrinks to its first atom, which gets the text to draw."""
+    edited, taken = Chem.RWMol(molecule), set[int]()
+    edited.BeginBatchEdit()
+    for label, (_, *sides) in GROUPS.items():
+        if random.random() > (chance / 4 if label in ("Me", "Et", "CH2OH") else chance):
+            continue
+        for holder, first, *rest in molecule.GetSubstructMatches(_pattern(label)):
+            if taken.isdisjoint([holder, first, *rest]):
+                taken.update([first, *rest])
+                atom = edited.GetAtomWithIdx(first)
+                atom.SetProp("group", label)
+                atom.SetIsAromatic(False)
+                for key, spellings in zip(("_displayLabel", "_displayLabelW"), sides, strict=True):
+                    text = str(random.choice(spellings.split()))
+                    atom.SetProp(key, re.sub(r"\d", r"<sub>\g<0></sub>", text))
+                for index in rest:
+                    edited.RemoveAtom(index)
+    edited.CommitBatchEdit()
+    edited.UpdatePropertyCache(strict=False)
+    Chem.GetSymmSSSR(edited)
+    return edited.GetMol()
+
+
+@cache
+def _pattern(label: str) -> Chem.Mol:
+    """It matches the group, with nothing more on it, and the atom that holds it."""
+    group = Chem.MolFromSmiles(f"*{GROUPS[label][0]}")
+    pattern = Chem.RWMol(group)
+    pattern.ReplaceAtom(0, Chem.AtomFromSmarts("[!D1]"))
+    for atom in list(group.GetAtoms())[1:]:
+        degree, hydrogens, charge = atom.GetDegree(), atom.GetTotalNumHs(), atom.GetFormalCharge()
+        query = f"[#{atom.GetAtomicNum()}D{degree}H{hydrogens}{charge:+}]"
+        pattern.ReplaceAtom(atom.GetIdx(), Chem.AtomFromSmarts(query))
+    return pattern.GetMol()

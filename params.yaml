@@ -148,6 +148,18 @@ models:
     rate: 0.003
     clip: 1
     checks: 3
+  reader:
+    competition: molecules
+    kind: reader
+    reads: drawings/extra
+    width: 32
+    crop: 80
+    epochs: 5
+    batch: 16
+    optimizer: muon
+    rate: 0.006
+    schedule: linear
+    checks: 1
 
 ensembles:
   plants:
@@ -160,5 +172,5 @@ ensembles:
     members: [seq2seq]
     method: weighted
   molecules:
-    members: [captioner]
+    members: [captioner, reader]
     method: weighted

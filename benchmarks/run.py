@@ -38,9 +38,10 @@ def yardstick() -> str:
     return f"{20 * 2 * 2048**3 / seconds / 1e9:.0f} GFLOPS"
 
 
-def replace_models(workspace: Path, name: str, models: dict) -> None:
-    yaml, path = YAML(), workspace / "params.yaml"
+def replace_models(workspace: Path, case: dict) -> None:
+    yaml, path, name, models = YAML(), workspace / "params.yaml", case["data"], case["models"]
     params = yaml.load(path)
+    params["drawings"] = {k: {"competition": name} | d for k, d in case.get("drawings", {}).items()}
     params["embeddings"], params["ensembles"][name]["members"] = {}, list(models)
     params["models"] = {k: {"competition": name, "reads": "train"} | m for k, m in models.items()}
     yaml.dump(params, path)
@@ -52,7 +53,7 @@ def measure(case: dict, data: Path, workspace: Path) -> str:
     options = ["--data", data / name, "--preset", case.get("preset", "fast")]
     steps = [timed("medalist", "init", ".", *options, cwd=workspace)]
     if "models" in case:
-        replace_models(workspace, name, case["models"])
+        replace_models(workspace, case)
     steps.append(timed("dvc", "repro", cwd=workspace))
 
     files = sorted((workspace / "metrics" / name).glob("*.json"))

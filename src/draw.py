@@ -37,9 +37,7 @@ def make_drawings(settings: Drawings, train: Path, where: str) -> tuple[pd.DataF
     if len(failed) == len(drawn):
         raise InputError(f"{where}: RDKit can read none of {source}. It needs InChIs or SMILES.")
     if len(failed):
-        print(
-            f"Left out of {source}, as they cannot be read or drawn: rows {some(sorted(set(failed)))}"
-        )
+        print(f"Rows {some(sorted(set(failed)))} of {source} cannot be drawn, and are left out.")
     table = pd.DataFrame(filter(None, drawn), columns=Drawing._fields)
     # Decorating a molecule can turn it into a label.
     return table[~_without_stereo(table["label"]).isin(barred)], of_labels

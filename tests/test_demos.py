@@ -1,9 +1,25 @@
 """What a newcomer runs first: `medalist init demo`, then `dvc repro`."""
 
+import contextlib
+from pathlib import Path
+
 import Levenshtein
 import numpy as np
 import pytest
-from helpers import metrics, read_text_table, repro, run
+from helpers import metrics, photo, read_text_table, repro, run
+from PIL import Image, ImageDraw, ImageOps
+from rdkit import Chem
+
+from src.chem.molecules import inchis
+from src.data.rows import load_rows
+from src.models import create_model, read_settings
+from src.tasks.candidates import candidates
+from src.validation.blending import read_oof
+from src.validation.truth import Truth
+from src.workspace.params import Params
+from src.workspace.paths import Paths
+
+MOLECULES = "data/demo/molecules"
 
 
 @pytest.fixture(scope="module")
@@ -43,10 +59,54 @@ def test_shift_answers_the_write_ups_row_which_it_never_saw(workspace, tmp_path)
 
 
 def test_the_captioner_clearly_beats_the_best_constant_string(workspace):
-    labels = read_text_table(workspace / "data/demo/molecules/solution.csv")["InChI"].tolist()
+    labels = read_text_table(workspace / MOLECULES / "train_labels.csv")["InChI"].tolist()
     constant = Levenshtein.median_improve(Levenshtein.median(labels), labels)
     baseline = np.mean([Levenshtein.distance(constant, label) for label in labels])
-    assert leaderboard(workspace, "molecules", "levenshtein") < 0.75 * baseline
+    assert metrics(workspace, "molecules", "captioner")["score"] < 0.75 * baseline
+
+
+def test_the_reader_reads_most_drawings_exactly_and_the_same_after_loading(workspace):
+    assert metrics(workspace, "molecules", "reader")["exact"] > 0.7
+    assert leaderboard(workspace, "molecules", "levenshtein") < 4
+    paths = Paths("molecules")
+    with contextlib.chdir(workspace):
+        model = create_model(read_settings(Params(), "reader"), Truth.load(paths.train).task)
+        model.load(paths.models / "reader/fold0.safetensors")
+        few = load_rows(paths.train, Path(MOLECULES)).take(np.array([7, 3]))
+        stored = read_oof(paths.models / "reader").loc[few.ids].to_numpy()
+        for (alone,), (among,) in zip(model.predict(few), stored, strict=True):
+            assert candidates(alone) == pytest.approx(candidates(among), abs=0.01)
+
+
+def test_turned_and_enlarged_drawings_are_read_and_other_pictures_are_doubted(workspace, tmp_path):
+    solution = read_text_table(workspace / MOLECULES / "solution.csv").set_index("image_id")[
+        "InChI"
+    ]
+    folder, wanted = tmp_path / "in", {}
+    photo(folder / "photo.png", 0, size=200)
+    Image.new("RGB", (300, 200), "white").save(folder / "blank.png")
+    text = Image.new("L", (400, 300), 255)
+    ImageDraw.Draw(text).multiline_text((9, 9), "No molecule is drawn on this page of text\n" * 14)
+    text.save(folder / "text.png")
+    for file in sorted((workspace / MOLECULES / "test").rglob("*.png"))[:30]:
+        image = Image.open(file).convert("L")
+        image.rotate(90, expand=True).save(folder / f"turned{file.name}")
+        ImageOps.scale(image, 2.5).point(lambda v: 0.8 * v).save(folder / f"large{file.name}")
+        wanted |= {f"{change}{file.stem}": solution[file.stem] for change in ("turned", "large")}
+
+    options = ["-o", tmp_path / "out.csv", "--explain", tmp_path / "seen"]
+    run("medalist", "predict", "molecules", folder, *options, cwd=workspace)
+    table = read_text_table(tmp_path / "out.csv").set_index("image_id")
+    right = table["InChI"][list(wanted)] == list(wanted.values())
+    assert right.filter(like="turned").mean() > 0.6 and right.filter(like="large").mean() > 0.6
+    assert (table["confidence"][["photo", "blank", "text"]].astype(float) < 0.2).all()
+    name = right.idxmax()
+    molecule = Chem.MolFromMolFile(str(tmp_path / f"seen/{name}.mol"))
+    assert Chem.MolToInchi(molecule) == wanted[name] == inchis([table["SMILES"][name]])[0]
+    assert Image.open(tmp_path / f"seen/{name}.read.png").mode == "RGB"
+    assert "exists" in run(
+        "medalist", "predict", "molecules", folder, *options, cwd=workspace, ok=False
+    )
 
 
 def test_the_range_test_plots_and_suggests(workspace):

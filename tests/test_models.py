@@ -77,7 +77,8 @@ def fitted(request, data):
 
 
 def test_every_kind_is_held_to_the_promises():
-    assert {kind for kind, _ in CASES} == set(kinds())
+    # The reader never sees a label, and can learn only from drawings: see test_demos.py.
+    assert {kind for kind, _ in CASES} == set(kinds()) - {"reader"}
 
 
 def test_it_learns(fitted):
@@ -127,6 +128,7 @@ def test_a_class_without_training_rows_is_still_a_column(data, kind):
         {"flip": True},
         {"clip": 0.1},
         {"schedule": "linear"},
+        {"optimizer": "muon"},
     ],
     ids=str,
 )

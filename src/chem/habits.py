@@ -85,6 +85,6 @@ def _pattern(label: str) -> Chem.Mol:
     pattern.ReplaceAtom(0, Chem.AtomFromSmarts("[!D1]"))
     for atom in list(group.GetAtoms())[1:]:
         degree, hydrogens, charge = atom.GetDegree(), atom.GetTotalNumHs(), atom.GetFormalCharge()
-        query = f"[#{atom.GetAtomicNum()}D{degree}H{hydrogens}{charge:+}]"
+        query = f"[0#{atom.GetAtomicNum()}D{degree}H{hydrogens}{charge:+}]"
         pattern.ReplaceAtom(atom.GetIdx(), Chem.AtomFromSmarts(query))
     return pattern.GetMol()

@@ -45,7 +45,10 @@ def by_indigo(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> D
     laid_out = Chem.MolFromMolBlock(drawn.molfile(), sanitize=False, removeHs=False)
     laid_out.UpdatePropertyCache(strict=False)
     Chem.ReapplyMolBlockWedging(laid_out)
-    _mark_unset(laid_out, molecule)
+    order = list(molecule.GetPropsAsDict(True, True)["_smilesAtomOutputOrder"])
+    for unset in _unset(molecule):  # drawn like any other: only the lack of hydrogens tells
+        ends = map(order.index, (unset.GetBeginAtomIdx(), unset.GetEndAtomIdx()))
+        laid_out.GetBondBetweenAtoms(*ends).SetStereo(Chem.BondStereo.STEREOANY)
     places = laid_out.GetConformer().GetPositions()[:, :2]
     unit = _graph(laid_out, places).bond_length or 1.0
 
@@ -80,6 +83,9 @@ def by_rdkit(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> Dr
     conformer.SetPositions(np.pad(places, ((0, 0), (0, 1))))
     Chem.Kekulize(molecule, clearAromaticFlags=True)
     Chem.WedgeMolBonds(molecule, conformer)
+    for unset in _unset(molecule):
+        if unset.GetBeginAtom().GetSymbol() == unset.GetEndAtom().GetSymbol() == "C":
+            unset.SetStereo(Chem.BondStereo.STEREOANY)  # which is drawn crossed
 
     scale = bond / 1.5  # pixels to one of RDKit's units
     canvas = rdMolDraw2D.MolDraw2DCairo(
@@ -102,14 +108,13 @@ def by_rdkit(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> Dr
     return _grey(canvas.GetDrawingText()), _graph(molecule, np.array(pixels))
 
 
-def _mark_unset(laid_out: Chem.Mol, molecule: Chem.Mol) -> None:
-    """Indigo draws these like any double bond. What tells them is the lack of drawn hydrogens."""
-    order = list(molecule.GetPropsAsDict(True, True)["_smilesAtomOutputOrder"])
-    for each in Chem.FindPotentialStereo(molecule):
-        if each.type == Chem.StereoType.Bond_Double and each.specified.name != "Specified":
-            bond = molecule.GetBondWithIdx(each.centeredOn)
-            ends = map(order.index, (bond.GetBeginAtomIdx(), bond.GetEndAtomIdx()))
-            laid_out.GetBondBetweenAtoms(*ends).SetStereo(Chem.BondStereo.STEREOANY)
+def _unset(molecule: Chem.Mol) -> list[Chem.Bond]:
+    """The double bonds that could have a geometry, but whose geometry is not stated."""
+    return [
+        molecule.GetBondWithIdx(each.centeredOn)
+        for each in Chem.FindPotentialStereo(Chem.Mol(molecule))
+        if each.type == Chem.StereoType.Bond_Double and each.specified.name != "Specified"
+    ]
 
 
 def _graph(molecule: Chem.Mol, places: np.ndarray) -> Graph:

@@ -8,13 +8,14 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from src.chem.building import graph_inchis, molfiles
 from src.chem.drawing import draw
 from src.chem.graph import Bond, Graph
 from src.chem.labels import GROUPS
 from src.chem.molecules import inchis
+from src.models.reader.frame import with_lost_methyl
 from src.models.reader.network import HYDROGENS, KINDS, STRIDE, peaks
 from src.models.reader.page import MOST_PIXELS, Page
 from src.models.reader.repair import NOTHING, Opinions, repair
@@ -96,6 +97,15 @@ C, SINGLE = {"C": 1}, {Bond.SINGLE: 1}
 )
 def test_repair_takes_the_likeliest_sound_graph(labels, bonds, wanted):
     assert repaired(labels, bonds) == inchis([wanted])
+
+
+@pytest.mark.parametrize(("height", "wanted"), [(89, ["CCCCC"]), (64, []), (140, [])])
+def test_one_wide_margin_tells_of_a_vanished_methyl(height, wanted):
+    places = [[26, 26], [48, 38], [70, 26], [92, 38]]
+    image = Image.new("L", (118, height), 255)
+    ImageDraw.Draw(image).line([tuple(place) for place in places], 0)
+    graph = Graph(["C"] * 4, [3, 2, 2, 3], places, [[n, n + 1, Bond.SINGLE] for n in range(3)])
+    assert graph_inchis(with_lost_methyl(graph, Page.of(image)))[-1:] == inchis(wanted)
 
 
 @given(st.floats(8, 50), st.floats(8, 50))

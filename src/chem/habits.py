@@ -9,7 +9,7 @@ from rdkit import Chem
 from .labels import GROUPS, fragment
 
 IMIDIC_ACID = Chem.MolFromSmarts("[OX2H]-[CX3]=[NX2]")
-END = Chem.MolFromSmarts("[$([CH3]),F,Cl]-[#6]")
+END = Chem.MolFromSmarts("[$([CH3D1]),F,Cl]-[#6]")
 RARE = ["I", "Br", "S", "P", "B", "Si", "2H", "2H", "3H", "13C", "O-", "N+"]
 
 

@@ -7,7 +7,7 @@ from rdkit import Chem
 
 # A group as SMILES from its point of attachment, then as it is written to the right and the left.
 GROUPS = {
-    "Boc": ("C(=O)OC(C)(C)C", "Boc", "Boc"),
+    "Boc": ("C(=O)OC(C)(C)C", "Boc CO2tBu", "Boc"),
     "NHBoc": ("NC(=O)OC(C)(C)C", "NHBoc", "BocHN"),
     "Cbz": ("C(=O)OCc1ccccc1", "Cbz", "Cbz"),
     "Ts": ("S(=O)(=O)c1ccc(C)cc1", "Ts", "Ts"),
@@ -34,6 +34,10 @@ GROUPS = {
     "NO2": ("[N+](=O)[O-]", "NO2", "O2N"),
     "CN": ("C#N", "CN", "NC"),
     "NMe2": ("N(C)C", "NMe2 N(CH3)2", "Me2N (H3C)2N"),
+    "NHMe": ("NC", "NHMe NHCH3", "MeHN H3CHN"),
+    "C5H11": ("CCCCC", "C5H11", "C5H11"),
+    "Bu": ("CCCC", "Bu C4H9", "Bu C4H9"),
+    "Pr": ("CCC", "Pr C3H7", "Pr C3H7"),
     "tBu": ("C(C)(C)C", "tBu t-Bu C(CH3)3", "tBu t-Bu (H3C)3C"),
     "iPr": ("C(C)C", "iPr i-Pr", "iPr i-Pr"),
     "OEt": ("OCC", "OEt OC2H5 OCH2CH3", "EtO C2H5O"),

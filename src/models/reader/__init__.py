@@ -14,7 +14,7 @@ class Settings(NetworkSettings):
     """The side of a training crop, in pixels. An epoch takes one crop of each drawing."""
     bond: float = Field(26, ge=12)
     """Drawings are scaled so that a bond has about this many pixels."""
-    sure: float = Field(0.7, ge=0, le=1)
+    sure: float = Field(0.4, ge=0, le=1)
     """A reading of less confidence than this is tried again at the next of `scales`."""
     scales: list[PositiveFloat] = [1.12, 0.92]
     """Further sizes to read an unsure drawing at, as shares of `bond`."""

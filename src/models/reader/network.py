@@ -60,7 +60,7 @@ class Reader(nn.Module):
         """Logits of each atom's label, of its hydrogens, and of how its letters are turned."""
         cross = points.new_tensor([[0, 0], [-1, 0], [1, 0], [0, -1], [0, 1]]) * self.bond / 3
         seen = sample(features, owners, points[:, None] + cross)
-        return list(self.atom_head(seen).float().split(self.sizes, dim=1))
+        return list(_padded(self.atom_head, seen).split(self.sizes, dim=1))
 
     def bonds(self, features: Tensor, owners: Tensor, ends: Tensor) -> Tensor:
         """Logits of the kind of bond between [pairs, 2, 2] ends."""
@@ -68,8 +68,13 @@ class Reader(nn.Module):
         steps = torch.linspace(0, 1, 7, device=ends.device)[:, None]
         seen = sample(features, owners, ends[:, :1] + steps * line[:, None])
         shape = torch.cat([line, 3 * (line.norm(dim=1, keepdim=True) - self.bond)], 1) / self.bond
-        logits: Tensor = self.bond_head(torch.cat([seen, shape.to(seen.dtype)], dim=1))
-        return logits.float()
+        return _padded(self.bond_head, torch.cat([seen, shape.to(seen.dtype)], dim=1))
+
+
+def _padded(head: nn.Module, rows: Tensor) -> Tensor:
+    """Kernels are compiled and kept for each number of rows, so there had best be few."""
+    logits: Tensor = head(nn.functional.pad(rows, (0, 0, 0, -len(rows) % 64)))
+    return logits[: len(rows)].float()
 
 
 def sample(features: Tensor, owners: Tensor, points: Tensor) -> Tensor:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 TOLERANCE = 0.17  # how far from the wanted length a bond may be, as a logarithm
 MOST_PIXELS = 2_000_000  # that the network is shown; a larger page is scaled down to it
@@ -15,7 +15,8 @@ MARGIN = 12
 @dataclass(frozen=True)
 class Page:
     ink: Image.Image  # 0 for paper, 255 for ink
-    corner: tuple[int, int]  # in the whole image
+    box: tuple[int, int, int, int]  # left, top, right and bottom, in the whole image
+    margins: tuple[int, int, int, int]  # around the box
     stroke: float  # the width of a line
 
     @classmethod
@@ -29,16 +30,15 @@ class Page:
             return None
         ink = grey.point((255 * away / contrast).clip(0, 255).round().astype(int).tolist())
         # Lone specks do not widen the crop.
-        box = ink.reduce(8).point([0] * 10 + [255] * 246).getbbox()
+        box = ink.filter(ImageFilter.BoxBlur(2)).point([0] * 25 + [255] * 231).getbbox()
         if box is None:
             return None
-        left, top, right, bottom = (np.array(box) * 8 + [-4, -4, 4, 4]).tolist()
-        ink = ink.crop((left, top, right, bottom))
+        margins, ink = (*box[:2], grey.width - box[2], grey.height - box[3]), ink.crop(box)
         dark = np.asarray(ink) > 100
         outline = np.count_nonzero(dark[1:] ^ dark[:-1]) + np.count_nonzero(
             dark[:, 1:] ^ dark[:, :-1]
         )
-        return cls(ink, (left, top), 2.6 * np.count_nonzero(dark) / max(outline, 1))
+        return cls(ink, box, margins, 2.6 * np.count_nonzero(dark) / max(outline, 1))
 
     @property
     def guessed_bond(self) -> float:
@@ -59,7 +59,7 @@ class Page:
         self, points: np.ndarray, shown: np.ndarray, scale: float, turn: int
     ) -> np.ndarray:
         """Where points of what was shown lie in the whole image."""
-        return np.asarray((turned(shown, points, -turn)[1] - MARGIN) / scale + self.corner)
+        return np.asarray((turned(shown, points, -turn)[1] - MARGIN) / scale + self.box[:2])
 
 
 def turned(ink: np.ndarray, points: np.ndarray, turn: int) -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,7 @@ from torch import Tensor
 from ...chem.graph import Graph
 from . import Settings
 from .crops import TURN_SHARES
+from .frame import with_lost_methyl
 from .network import REVERSED, STRIDE, Reader, peaks
 from .page import TOLERANCE, Page, distances, near_pairs
 from .repair import NOTHING, Opinions, repair
@@ -56,6 +57,10 @@ class PageReader:
             if readings and max(each.confidence for each in readings) >= self.settings.sure:
                 break
             readings += self.readings(page, self.look(page, right * share, look.turn))
+        for number, (graph, confidence) in enumerate(list(readings)):
+            if grown := with_lost_methyl(graph, page):
+                readings[number] = Reading(graph, 0.1 * confidence)
+                readings += [Reading(each, 0.9 * confidence / len(grown)) for each in grown]
         return sorted(readings, key=lambda each: -each.confidence)
 
     def settled(self, page: Page) -> Look:

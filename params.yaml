@@ -65,7 +65,7 @@ embeddings:
 drawings:
   extra:
     competition: molecules
-    count: 2500
+    count: 2000
     bond: [25, 29]
 
 models:
@@ -144,10 +144,11 @@ models:
     counting: 1
     samples: 8
     folds: 1
-    epochs: 6
+    epochs: 3
+    optimizer: muon
     rate: 0.003
     clip: 1
-    checks: 3
+    checks: 1
   reader:
     competition: molecules
     kind: reader
@@ -158,6 +159,7 @@ models:
     batch: 16
     optimizer: muon
     rate: 0.006
+    scales: []
     schedule: linear
     checks: 1
 

@@ -1,4 +1,5 @@
 # A case is a data set and a preset, or a data set and models that take the preset's place.
+# `set` changes settings of every model.
 plants-fast: {data: plants}
 plants-best: {data: plants, preset: best}
 plants-published: {data: plants, preset: published}
@@ -10,15 +11,16 @@ dogs3-fast: {data: dogs3}
 dogs3-scratch:
   data: dogs3
   models:
-    vit: {kind: vit, size: 80, patch: 16, width: 192, depth: 1, heads: 4, stem: true, flip: true,
-          epochs: 55, rate: 0.0015, label_smoothing: 0.1, checks: 2, augment: {crop: 0.4}}
+    vit: {kind: vit, reads: train, size: 64, patch: 8, width: 128, depth: 2, heads: 4, stem: true, flip: true,
+          epochs: 40, optimizer: muon, rate: 0.002, label_smoothing: 0.1, checks: 2, augment: {crop: 0.4}}
 birds_fish-fast: {data: birds_fish}
 birds_fish-perceptron:
   data: birds_fish
   models:
-    perceptron: {kind: perceptron, size: 200, epochs: 20, rate: 0.1, bias: 0.01}
+    perceptron: {kind: perceptron, reads: train, size: 200, epochs: 20, rate: 0.1, bias: 0.01}
 bms-fast: {data: bms}
 bms-best: {data: bms, preset: best}
+bms-published: {data: bms, preset: published, set: {epochs: 14}}
 bms-captioner:
   data: bms
   drawings:

@@ -38,12 +38,16 @@ def yardstick() -> str:
     return f"{20 * 2 * 2048**3 / seconds / 1e9:.0f} GFLOPS"
 
 
-def replace_models(workspace: Path, case: dict) -> None:
-    yaml, path, name, models = YAML(), workspace / "params.yaml", case["data"], case["models"]
+def edit_params(workspace: Path, case: dict) -> None:
+    yaml, path, name = YAML(), workspace / "params.yaml", case["data"]
     params = yaml.load(path)
-    params["drawings"] = {k: {"competition": name} | d for k, d in case.get("drawings", {}).items()}
-    params["embeddings"], params["ensembles"][name]["members"] = {}, list(models)
-    params["models"] = {k: {"competition": name, "reads": "train"} | m for k, m in models.items()}
+    if "models" in case:
+        params["ensembles"][name]["members"] = list(case["models"])
+        for section in ("embeddings", "drawings", "models"):
+            entries = case.get(section, {}).items()
+            params[section] = {key: {"competition": name} | entry for key, entry in entries}
+    for model in params["models"].values():
+        model.update(case.get("set", {}))
     yaml.dump(params, path)
 
 
@@ -52,8 +56,7 @@ def measure(case: dict, data: Path, workspace: Path) -> str:
     workspace.mkdir(parents=True)
     options = ["--data", data / name, "--preset", case.get("preset", "fast")]
     steps = [timed("medalist", "init", ".", *options, cwd=workspace)]
-    if "models" in case:
-        replace_models(workspace, case)
+    edit_params(workspace, case)
     steps.append(timed("dvc", "repro", cwd=workspace))
 
     files = sorted((workspace / "metrics" / name).glob("*.json"))

@@ -15,10 +15,10 @@ from src.chem.drawing import draw
 from src.chem.graph import Bond, Graph
 from src.chem.labels import GROUPS
 from src.chem.molecules import inchis
-from src.models.reader.frame import with_lost_methyl
 from src.models.reader.network import HYDROGENS, KINDS, STRIDE, peaks
 from src.models.reader.page import MOST_PIXELS, Page
 from src.models.reader.repair import NOTHING, Opinions, repair
+from src.models.reader.vanished import filling_the_margin
 
 MOLECULES = [
     "N[C@@H](C)C(=O)O",
@@ -75,9 +75,9 @@ def repaired(labels, bonds):
         return -np.log([[opinion.get(choice, 1e-9) for choice in choices] for opinion in opinions])
 
     places = np.array([[26.0 * atom, 9.0 * (atom % 2)] for atom in range(len(labels))])
-    unknown = np.zeros((len(labels), HYDROGENS))
+    counts = np.zeros((len(labels), HYDROGENS))
     kinds = costs(bonds.values(), range(KINDS))
-    opinions = Opinions(names, places, costs(labels, names), unknown, np.array([*bonds]), kinds)
+    opinions = Opinions(names, places, costs(labels, names), counts, np.array([*bonds]), kinds)
     return graph_inchis([repair(opinions)[0][0]])
 
 
@@ -105,7 +105,7 @@ def test_one_wide_margin_tells_of_a_vanished_methyl(height, wanted):
     image = Image.new("L", (118, height), 255)
     ImageDraw.Draw(image).line([tuple(place) for place in places], 0)
     graph = Graph(["C"] * 4, [3, 2, 2, 3], places, [[n, n + 1, Bond.SINGLE] for n in range(3)])
-    assert graph_inchis(with_lost_methyl(graph, Page.of(image)))[-1:] == inchis(wanted)
+    assert graph_inchis(filling_the_margin(graph, Page.of(image)))[-1:] == inchis(wanted)
 
 
 @given(st.floats(8, 50), st.floats(8, 50))

@@ -183,6 +183,17 @@ def test_training_repeats_exactly_for_a_seed(data):
     assert (first == again).all() and (first != other).any()
 
 
+def test_a_batch_in_pieces_gives_the_same_steps(data):
+    rows, labels = data[0].take(TRAIN), data[1]["regression"][TRAIN]
+    whole, pieced = (
+        new_model("mlp", "regression", batch=40, dropout=0, epochs=3, pieces=pieces)
+        .fit(rows, labels)
+        .predict(rows)
+        for pieces in (1, 4)
+    )
+    assert whole == pytest.approx(pieced, abs=1e-4)
+
+
 def test_the_perceptron_separates_separable_data(data):
     rows, labels, errors = data[0], data[1]["classification"], []
     model = new_model("perceptron", "classification", epochs=100)

@@ -81,7 +81,9 @@ def test_confident_fools_do_not_drag_the_ensemble_below_its_best_member():
 
 def test_a_row_without_candidates_gets_a_typical_label():
     coding = TASK.coding(np.array(["aab", "aaa", "baa"], dtype=object), "auto")
-    assert TASK.decode([[(None, 0.5), ("", 0.5)]], coding)[0, 0] == prediction([("aaa", 1)])
+    predictions = TASK.decode([[(None, 0.5), ("", 0.5)]], coding)
+    answers = TASK.blend_class([1]).decide(predictions)
+    assert answers.tolist() == ["aaa"] and TASK.extras(predictions, answers)["confidence"][0] < 0.01
 
 
 def test_commas_quotes_and_line_breaks_survive_the_files(tmp_path):

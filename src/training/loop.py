@@ -78,21 +78,28 @@ def descend(course: Course, steps: int, share: Callable[[int], float]) -> Iterat
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, share)
     scaler = torch.GradScaler(hardware.device.type, enabled=hardware.dtype == torch.float16)
     jobs = islice(((rows, epoch) for epoch in count() for rows in course.plan(epoch)), steps)
-    batches = hardware.feed(lambda job: course.batch(*job), jobs)
+
+    def pieces(job: tuple[np.ndarray, int]) -> list[list[Tensor]]:
+        rows, epoch = job
+        parts = np.array_split(rows, max(min(settings.pieces, len(rows) // 2), 1))
+        return [course.batch(part, epoch) for part in parts]
 
     course.network.train()
-    for step, batch in enumerate(progress(batches, "Training", steps)):
-        with hardware.autocast():
-            loss = course.loss([tensor.to(hardware.device) for tensor in batch], step, steps)
+    for step, batch in enumerate(progress(hardware.feed(pieces, jobs), "Training", steps)):
         optimizer.zero_grad()
-        scaler.scale(loss).backward()
+        total = torch.zeros((), device=hardware.device)
+        for piece in batch:
+            with hardware.autocast():
+                loss = course.loss([tensor.to(hardware.device) for tensor in piece], step, steps)
+            scaler.scale(loss / len(batch)).backward()
+            total += loss.detach() / len(batch)
         if settings.clip:
             scaler.unscale_(optimizer)
             nn.utils.clip_grad_norm_(course.network.parameters(), settings.clip)
         scaler.step(optimizer)
         scaler.update()
         schedule.step()
-        yield loss.detach()
+        yield total
 
 
 def pace(step: int, steps: int, settings: Training) -> float:

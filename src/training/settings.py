@@ -12,6 +12,8 @@ class Training(Settings):
     """Passes over the training rows."""
     batch: int = Field(32, ge=1)
     """Rows in a step."""
+    pieces: int = Field(1, ge=1)
+    """A batch goes through the network in this many pieces, to save memory."""
     optimizer: Literal["adamw", "adam", "sgd", "muon"] = "adamw"
     """`adam` and `sgd` add the weight decay to the gradient; the others keep it apart."""
     rate: float = Field(1e-3, gt=0)

@@ -45,6 +45,11 @@ class Page:
         """From the lines' width alone. It is near enough to find atoms, which tell it exactly."""
         return float(27 * max(self.stroke, 1) ** 0.8)
 
+    @property
+    def thin(self) -> bool:
+        """Whether a line could fall between the pixels."""
+        return self.stroke < 1.6
+
     def limited(self, scale: float) -> float:
         return float(min(scale, (MOST_PIXELS / (self.ink.width * self.ink.height)) ** 0.5))
 

@@ -11,10 +11,10 @@ from torch import Tensor
 from ...chem.graph import Graph
 from . import Settings
 from .crops import TURN_SHARES
-from .frame import with_lost_methyl
 from .network import REVERSED, STRIDE, Reader, peaks
 from .page import TOLERANCE, Page, distances, near_pairs
 from .repair import NOTHING, Opinions, repair
+from .vanished import filling_the_margin
 
 MOST_ATOMS = 400
 MOST_PAIRS = 12 * MOST_ATOMS
@@ -43,6 +43,8 @@ class Look:
 class PageReader:
     def __init__(self, network: Reader, names: list[str], settings: Settings) -> None:
         self.network, self.names, self.settings = network, names, settings
+        # Drawings are given far more isotopes than molecules have.
+        self.rarity = 3.0 * np.array([name[:1].isdigit() for name in names])
         self.device = next(network.parameters()).device
 
     def read(self, grey: Image.Image) -> list[Reading]:
@@ -53,12 +55,16 @@ class PageReader:
         look = self.settled(page)
         readings = self.readings(page, look)
         right = look.scale * self.settings.bond / (look.bond or self.settings.bond)
+        if look.turn:  # most letters look the same upside down, so it may be the other way up
+            other = self.look(page, look.scale, (look.turn + 2) % 4)
+            if _best(theirs := self.readings(page, other)) > _best(readings):
+                look, readings = other, theirs
         for share in self.settings.scales:
-            if readings and max(each.confidence for each in readings) >= self.settings.sure:
+            if _best(readings) >= self.settings.sure:
                 break
             readings += self.readings(page, self.look(page, right * share, look.turn))
         for number, (graph, confidence) in enumerate(list(readings)):
-            if grown := with_lost_methyl(graph, page):
+            if grown := filling_the_margin(graph, page):
                 readings[number] = Reading(graph, 0.1 * confidence)
                 readings += [Reading(each, 0.9 * confidence / len(grown)) for each in grown]
         return sorted(readings, key=lambda each: -each.confidence)
@@ -81,6 +87,7 @@ class PageReader:
         features, logits = self.network(torch.from_numpy(ink)[None].to(self.device))
         owners, found = peaks(logits, MOST_ATOMS)
         labels, hydrogens, turns = map(_costs, self.network.atoms(features, owners, found))
+        labels += self.rarity
         points, read = found.cpu().numpy(), np.array(self.names)[labels.argmin(axis=1)]
 
         bond, there = None, points[read != NOTHING]
@@ -109,6 +116,10 @@ class PageReader:
                 places = page.original(points, look.ink, look.scale, look.turn)
                 readings.append(Reading(replace(graph, places=places.tolist()), float(confidence)))
         return readings
+
+
+def _best(readings: list[Reading]) -> float:
+    return max((each.confidence for each in readings), default=0)
 
 
 def _costs(logits: Tensor) -> np.ndarray:

@@ -32,7 +32,10 @@ def timed(*command: object, cwd: Path) -> tuple[float, float]:
 
 def yardstick() -> str:
     """How fast the machine is just now, for figures from shared or throttled cores."""
-    setup = "import torch; a = torch.randn(2048, 2048).bfloat16(); a @ a"
+    setup = (
+        "import torch; from medalist.training.device import hardware; "
+        "a = torch.randn(2048, 2048).to(hardware().dtype); a @ a"
+    )
     code = f"import timeit; print(timeit.timeit('a @ a', {setup!r}, number=20))"
     seconds = float(subprocess.check_output([sys.executable, "-c", code]))
     return f"{20 * 2 * 2048**3 / seconds / 1e9:.0f} GFLOPS"

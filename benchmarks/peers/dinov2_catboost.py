@@ -30,7 +30,8 @@ def main(root: Path) -> None:
     def features(part: str) -> np.ndarray:
         files = [root / f"{part}_images/{id}.jpeg" for id in tables[part].index]
         pixels = torch.stack([transform(Image.open(file).convert("RGB")) for file in files])
-        with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16):
+        bf16 = torch.cpu._is_avx512_bf16_supported()
+        with torch.inference_mode(), torch.autocast("cpu", torch.bfloat16, enabled=bf16):
             seen = torch.cat([model(batch).float() for batch in pixels.split(16)])
         return np.hstack([seen, tables[part][tables["test"].columns]])
 

@@ -95,7 +95,7 @@ def by_rdkit(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> Dr
     options.useBWAtomPalette()
     options.prepareMolsBeforeDrawing, options.flagCloseContactsDist = False, -1
     options.padding, options.fixedBondLength = 0, scale
-    options.fontFile = str(random.choice([TIMES] * 4 + [HELVETICA] * 3 + OTHER_FONTS))
+    options.fontFile = str(random.choice([*map(str, [TIMES] * 4 + [HELVETICA] * 3 + OTHER_FONTS)]))
     options.fixedFontSize = round(bond * random.uniform(0.42, 0.78))
     options.bondLineWidth = bond * random.uniform(0.025, 0.08)
     options.multipleBondOffset = random.uniform(0.14, 0.24)

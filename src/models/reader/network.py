@@ -44,7 +44,7 @@ class Reader(nn.Module):
         nn.init.constant_(self.centres.bias, -4)  # few cells hold an atom
         self.atom_head = mlp([5 * fine, 4 * fine, sum(self.sizes)])
         self.bond_head = mlp([7 * fine + 3, 4 * fine, 2 * fine, KINDS])
-        self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        self.to(memory_format=torch.channels_last)
 
     def forward(self, ink: Tensor) -> tuple[Tensor, Tensor]:
         """From [images, height, width]: features, channels last, and logits of atoms' centres."""

@@ -38,7 +38,7 @@ class Page:
         outline = np.count_nonzero(dark[1:] ^ dark[:-1]) + np.count_nonzero(
             dark[:, 1:] ^ dark[:, :-1]
         )
-        return cls(ink, box, margins, 2.6 * np.count_nonzero(dark) / max(outline, 1))
+        return cls(ink, box, margins, 2.6 * int(dark.sum()) / max(int(outline), 1))
 
     @property
     def guessed_bond(self) -> float:

@@ -43,8 +43,6 @@ class Look:
 class PageReader:
     def __init__(self, network: Reader, names: list[str], settings: Settings) -> None:
         self.network, self.names, self.settings = network, names, settings
-        # Drawings are given far more isotopes than molecules have.
-        self.rarity = 3.0 * np.array([name[:1].isdigit() for name in names])
         self.device = next(network.parameters()).device
 
     def read(self, grey: Image.Image) -> list[Reading]:
@@ -87,7 +85,6 @@ class PageReader:
         features, logits = self.network(torch.from_numpy(ink)[None].to(self.device))
         owners, found = peaks(logits, MOST_ATOMS)
         labels, hydrogens, turns = map(_costs, self.network.atoms(features, owners, found))
-        labels += self.rarity
         points, read = found.cpu().numpy(), np.array(self.names)[labels.argmin(axis=1)]
 
         bond, there = None, points[read != NOTHING]

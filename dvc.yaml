@@ -10,7 +10,7 @@ stages:
       - pipeline/check.py
       - src
     outs:
-      - artifacts/_members
+      - artifacts/_inputs
       - backbones.json:
           cache: false
 
@@ -21,6 +21,7 @@ stages:
       params:
         - demos.${key}
       deps:
+        - artifacts/_inputs/demos.json
         - pipeline/demo.py
         - src/chem
         - src/demo
@@ -36,10 +37,12 @@ stages:
         - competitions.${key}
       deps:
         - ${item.data}
+        - artifacts/_inputs/${key}.prepare.json
         - pipeline/prepare.py
         - src/chem/guard.py
         - src/chem/molecules.py
         - src/data
+        - src/guards.py
         - src/metrics
         - src/prepare.py
         - src/tasks
@@ -125,12 +128,14 @@ stages:
       params:
         - ensembles.${key}
       deps:
-        - artifacts/_members/${key}.json
+        - artifacts/_inputs/${key}.ensemble.json
         - artifacts/${key}/train
         - artifacts/${key}/models
         - pipeline/ensemble.py
         - src/chem/guard.py
         - src/chem/molecules.py
+        - src/data/competition.py
+        - src/data/table_files.py
         - src/data/tables.py
         - src/metrics
         - src/tasks
@@ -165,6 +170,7 @@ stages:
       cmd: python -m pipeline.submit ${key}
       deps:
         - artifacts/${key}
+        - artifacts/_inputs/${key}.submit.json
         - pipeline/submit.py
         - src/backbones
         - src/chem/guard.py
@@ -177,6 +183,7 @@ stages:
         - src/sequences
         - src/tasks
         - src/training
+        - src/validation/outside.py
         - src/workspace
       outs:
         - submissions/${key}.csv

@@ -65,7 +65,7 @@ embeddings:
 drawings:
   extra:
     competition: molecules
-    count: 2000
+    count: 2500
     bond: [25, 29]
 
 models:
@@ -144,8 +144,7 @@ models:
     counting: 1
     samples: 8
     folds: 1
-    epochs: 3
-    optimizer: muon
+    epochs: 6
     rate: 0.003
     clip: 1
     checks: 1

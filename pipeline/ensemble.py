@@ -15,9 +15,12 @@ from src.workspace.paths import Paths
 
 def main(key: str) -> None:
     settings, paths = Params().read("ensembles", key, Ensemble), Paths(key)
-    members, truth = json.loads(paths.members.read_text()), Truth.load(paths.train)
+    members, truth = (
+        json.loads(paths.inputs("ensemble").read_text())["members"],
+        Truth.load(paths.train),
+    )
     with staged_folder(paths.ensemble) as folder:
-        metrics = build_ensemble(members, settings.method, truth, paths.models, folder)
+        metrics = build_ensemble(members, settings, truth, paths.models, folder)
     write_json(paths.metrics("ensemble"), metrics)
     print(summary(f"{key} ensemble", truth.task.metric, metrics))
 

@@ -23,6 +23,8 @@ def main(key: str) -> None:
         f"{key}: {len(truth.ids)} training rows in {truth.groups.max() + 1} unrelated groups, "
         f"{len(features)} feature columns, {len(prepared.test.columns)} test rows"
     )
+    for note in prepared.notes:
+        print(f"{key}: {note}")
 
 
 if __name__ == "__main__":

@@ -17,9 +17,10 @@ def main(key: str) -> None:
     predictor = Predictor(paths)
     rows = load_rows(paths.test, root)
     rows = rows.with_embeddings(paths.test_embeddings, predictor.embedding_keys)
-    write_csv(paths.submission, predictor.submission(rows.ids, predictor.predict(rows)))
+    table = predictor.submission(predictor.form, rows.ids, *predictor.predict(rows, outside=True))
+    write_csv(paths.submission, table)
     if rows:
-        print(f"Wrote {len(rows)} rows to {paths.submission}")
+        print(f"Wrote {len(table)} rows to {paths.submission}")
     else:
         print(f"{key} has no test part. Try the model with `medalist predict {key} INPUT`.")
 

@@ -38,8 +38,12 @@ class Plan:
                 )
         for key, model in self.models.items():
             self._check_model(key, model)
-        for key in self.ensembles:
+        for key, ensemble in self.ensembles.items():
             self._competition(key, "ensembles")
+            for name in set(ensemble.outside) & set(self.models):
+                raise InputError(
+                    f"params.yaml: ensembles.{key}.outside.{name} is a model. Rename it."
+                )
 
     def backbones(self) -> dict[str, str]:
         """Each pretrained backbone, and a place that names it."""
@@ -65,7 +69,7 @@ class Plan:
         if name not in self.competitions:
             hint = suggest(name, self.competitions)
             raise InputError(f"params.yaml: {where}: there is no competition '{name}'. {hint}")
-        if needs_images and self.competitions[name].train_images is None:
+        if needs_images and not self.competitions[name].has_images:
             raise InputError(f"params.yaml: {where} needs images. Set {name}'s `train_images`.")
         return self.competitions[name]
 

@@ -1,15 +1,20 @@
 """A competition's trained ensemble. It needs the artifacts alone, never the params."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from .backbones.embed import embed
+from .backbones.settings import Embedding
 from .data.rows import Rows
+from .data.schema import Schema
 from .data.submission import Form
 from .models import ModelSettings, create_model, settings_class
 from .tasks import restore_task
+from .validation.outside import read_outside
+from .workspace.errors import InputError
 from .workspace.files import read_manifest
 from .workspace.paths import Paths
 
@@ -24,25 +29,42 @@ class Member:
 
 class Predictor:
     def __init__(self, paths: Paths) -> None:
-        stored = read_manifest(paths.ensemble)
+        self.paths, stored = paths, read_manifest(paths.ensemble)
         self.task = restore_task(stored["task"])
         self.blend = self.task.blend_class(**stored["blend"])
-        self.form = Form(**read_manifest(paths.test))
+        self.whole_blend = self.task.blend_class(**stored["whole_blend"])
+        self.outside: dict[str, str | None] = stored["outside"]
+        test = read_manifest(paths.test)
+        self.form, self.schema = Form(**test["form"]), Schema(**test["schema"])
         self.members = [_load_member(paths.models / name) for name in stored["members"]]
 
     @property
     def embedding_keys(self) -> list[str]:
         return sorted({key for member in self.members for key in member.settings.embedding_keys})
 
-    def predict(self, rows: Rows) -> np.ndarray:
-        if not rows:
-            return np.zeros((0, len(self.task.outputs)))
-        members = np.stack([self._predict_member(member, rows) for member in self.members])
-        return np.asarray(self.blend.join(members))
+    def embedded(self, rows: Rows) -> Rows:
+        """New rows, with the embeddings that the members read."""
+        embeddings = {}
+        for key in self.embedding_keys if rows else ():
+            stored = read_manifest(self.paths.embeddings / key)["settings"]
+            embeddings[key] = embed(Embedding.model_validate(stored), rows.pictures)
+        return replace(rows, embeddings=embeddings)
 
-    def submission(self, ids: list[str], predictions: np.ndarray) -> pd.DataFrame:
-        answers = self.blend.decide(predictions)
-        return self.form.fill(ids, self.task.cells(self.form.cells, predictions, answers))
+    def predict(self, rows: Rows, outside: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """Predictions and answers. For the test rows alone, there are those from `outside` too."""
+        if not rows:
+            predictions = np.zeros((0, len(self.task.outputs)))
+            return predictions, self.blend.decide(predictions)
+        members = [self._from_outside(name, rows) for name in self.outside if outside]
+        members = [self._predict_member(member, rows) for member in self.members] + members
+        blend = self.whole_blend if outside else self.blend
+        predictions = blend.join(np.stack(members))
+        return predictions, blend.decide(predictions)
+
+    def submission(
+        self, form: Form, ids: list[str], predictions: np.ndarray, answers: np.ndarray
+    ) -> pd.DataFrame:
+        return form.fill(ids, self.task.cells(form.cells, predictions, answers))
 
     def explain(self, rows: Rows, folder: Path) -> bool:
         """By the first member that can, if there is one."""
@@ -52,6 +74,11 @@ class Predictor:
             .explain(rows, folder)
             for member in self.members
         )
+
+    def _from_outside(self, name: str, rows: Rows) -> np.ndarray:
+        if (path := self.outside[name]) is None:
+            raise InputError(f"params.yaml: the `outside` member '{name}' has no `test`. Add it.")
+        return np.asarray(read_outside(path, self.task, rows.ids))
 
     def _predict_member(self, member: Member, rows: Rows) -> np.ndarray:
         """Each fold's model is calibrated alone, as it was when it was scored."""

@@ -7,10 +7,15 @@ import numpy as np
 import pandas as pd
 
 from .data.competition import Competition
-from .data.folds import assign_folds, duplicate_key, link
-from .data.image_files import fingerprint, is_image
-from .data.sources import Sources, feature_frame
+from .data.folds import assign_folds, duplicate_key, link, read_folds
+from .data.image_files import is_image
+from .data.likeness import near_copies
+from .data.parts import Listed, Part, checked, list_test
+from .data.schema import Schema
+from .data.sources import Sources
 from .data.submission import Form
+from .data.table_files import read_table
+from .guards import suspicions
 from .tasks import Task, task_class
 from .validation.truth import Truth
 from .workspace.errors import InputError
@@ -18,22 +23,14 @@ from .workspace.files import staged_folder, write_manifest
 
 
 @dataclass(frozen=True)
-class Part:
-    columns: pd.DataFrame  # indexed by id
-    images: pd.DataFrame  # a path and a hash for each row, or no rows
-
-    def save(self, folder: Path) -> None:
-        self.columns.reset_index(names="_id").to_parquet(folder / "rows.parquet", index=False)
-        self.images.to_parquet(folder / "images.parquet", index=False)
-
-
-@dataclass(frozen=True)
 class Prepared:
     train: Part
     truth: Truth
     test: Part
+    schema: Schema
     form: Form
     molecules: pd.DataFrame | None
+    notes: list[str]  # what was noticed, for a person
 
     def save(self, train: Path, test: Path) -> None:
         with staged_folder(train) as train_folder, staged_folder(test) as test_folder:
@@ -42,61 +39,79 @@ class Prepared:
             if self.molecules is not None:
                 self.molecules.to_parquet(train_folder / "molecules.parquet", index=False)
             self.test.save(test_folder)
-            write_manifest(test_folder, asdict(self.form))
+            stored = {"form": asdict(self.form), "schema": asdict(self.schema), "notes": self.notes}
+            write_manifest(test_folder, stored)
 
 
 def prepare(competition: Competition) -> Prepared:
     sources = Sources(competition)
-    table, sample = sources.train, sources.sample
+    table, key = sources.train, competition.key
     task, labels = read_labels(sources)
+    schema = Schema.learn(competition, table, sources.features())
+    columns = schema.read(table, key)
+    paths = sources.image_paths(table, key, competition.train_images)
 
-    features = sources.features()
-    columns = feature_frame(table, competition.id, features, competition.reads_text)
     order = columns.index.argsort()  # so that the order of the file's rows changes nothing
     columns, labels = columns.iloc[order], labels[order]
+    paths = [paths[row] for row in order] if paths else []
     ids = columns.index.tolist()
-    paths = sources.image_paths(ids, competition.train_images, table)
 
-    test_ids = sources.test_ids(bare=not is_image(ids[0]))
-    bare = not is_image((test_ids or ids)[0])
-    if sample:
-        form = Form(sample.columns, sources.id_of(sample), bare)
-    else:
-        header = [competition.id, *task.default_cells(competition.targets)]
-        form = Form(header, competition.id, bare)
-    _rehearse_submission(task, labels, form)
+    form = _form(sources, task, ids[0])
+    # A sample that the task cannot fill is found now, not after the training.
+    task.cells(form.cells, np.zeros((0, len(task.outputs))), labels[:0])
+    listed, form = list_test(sources, schema, form)
+    train, test = checked(sources.root, schema, Listed(columns, paths), listed)
 
-    test_columns = sources.test_columns(test_ids, features)
-    if paths and test_ids and competition.test_images is None:
-        raise InputError("Train has images and test has none. Set `test_images` in params.yaml.")
-    test_paths = sources.image_paths(test_ids, competition.test_images, sample or sources.test)
-    images = fingerprint(sources.root, paths + test_paths)
-    train = Part(columns, images.iloc[: len(paths)])
-
-    keys = duplicate_key(columns)
-    if paths:
-        keys.append(train.images["hash"])
-    if competition.group:
-        keys.append(table.filled(competition.group).iloc[order])
-    groups = link(len(ids), keys)
-    if groups.max() + 1 < 2 * competition.folds:
-        raise InputError(
-            f"{table.path} has {groups.max() + 1} unrelated rows or groups, too few for "
-            f"{competition.folds} folds. Add rows, or lower `folds` in params.yaml."
-        )
-    folds = assign_folds(groups, task.strata(labels), competition.folds, competition.seed)
-    truth = Truth(task, np.array(ids), labels, folds, groups)
-    test = Part(test_columns, images.iloc[len(paths) :])
-    return Prepared(train, truth, test, form, sources.molecules())
+    copies = _copies(train, competition)
+    named = [
+        pd.Series(table.categories(name)[order]).replace("", None) for name in competition.group
+    ]
+    groups = link(len(ids), [pd.Series(copies), *named])
+    truth = Truth(task, np.array(ids), labels, _folds(sources, task, labels, ids, groups), groups)
+    notes = suspicions(train.columns, test.columns if sources.real_test else None, truth, copies)
+    return Prepared(train, truth, test, schema, form, sources.molecules(), notes)
 
 
 def read_labels(sources: Sources) -> tuple[Task, np.ndarray]:
     settings, sample = sources.competition, sources.sample
     cells = [name for name in sample.columns if name != sources.id_of(sample)] if sample else []
-    task = task_class(settings.task, settings.metric, "params.yaml")
-    return task.read(settings.metric, sources.train, settings.targets, cells)
+    return task_class(settings).read(settings, sources.train, cells)
 
 
-def _rehearse_submission(task: Task, labels: np.ndarray, form: Form) -> None:
-    """A sample that the task cannot fill is found now, not after the training."""
-    task.cells(form.cells, np.zeros((0, len(task.outputs))), labels[:0])
+def _form(sources: Sources, task: Task, an_id: str) -> Form:
+    settings, sample = sources.competition, sources.sample
+    if (listed := sample or sources.test) and len(listed.cells):
+        an_id = listed.text(sources.id_of(listed)).iloc[0]
+    cells = [settings.long.value] if settings.long else task.default_cells(settings.targets)
+    header, id = (
+        (sample.columns, sources.id_of(sample)) if sample else ([settings.id, *cells], settings.id)
+    )
+    if settings.long and sample and len(header) != 2:
+        raise InputError(f"{sample.path}: with `long`, it needs the id and one other column.")
+    return Form(header, id, not is_image(an_id), list(settings.targets) if settings.long else [])
+
+
+def _copies(train: Part, competition: Competition) -> np.ndarray:
+    """A number for each row, which it shares with its copies and its photo's near copies."""
+    strings, chained = competition.task == "sequence", competition.has_images or competition.group
+    keys = duplicate_key(train.columns, strings, bool(chained))
+    pairs = None
+    if len(train.images):
+        keys.append(train.images["hash"])
+    if "sketch" in train.images and len(train.images):
+        pairs = near_copies(np.stack(train.images["sketch"].tolist()))
+    return link(len(train.columns), keys, pairs)
+
+
+def _folds(
+    sources: Sources, task: Task, labels: np.ndarray, ids: list[str], groups: np.ndarray
+) -> np.ndarray:
+    settings, count = sources.competition, groups.max() + 1
+    if settings.folds_file:
+        return read_folds(read_table(Path(settings.folds_file)), settings.key, ids)
+    if count < max(settings.folds, 4) or len(ids) < 2 * settings.folds:
+        raise InputError(
+            f"{sources.train.path} has {count} unrelated rows or groups, too few for "
+            f"{settings.folds} folds. Add rows, or lower `folds` in params.yaml."
+        )
+    return assign_folds(groups, task.strata(labels), settings.folds, settings.seed)

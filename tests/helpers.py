@@ -11,8 +11,7 @@ import pandas as pd
 from PIL import Image
 from ruamel.yaml import YAML
 
-from src.data.competition import Competition
-from src.data.layout import recognise
+from src.layout import recognise
 from src.prepare import prepare
 
 ROOT = Path(__file__).parent.parent
@@ -54,7 +53,7 @@ def digests(folder):
 
 
 def prepared(root, **overrides):
-    return prepare(Competition(data=str(root), **recognise(root) | overrides))
+    return prepare(recognise(root, overrides).sources().competition)
 
 
 def photo(path, seed, level=128, size=32):

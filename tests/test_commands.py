@@ -15,18 +15,12 @@ from helpers import (
     repro,
     run,
 )
-from typer.testing import CliRunner
+from stages import medalist
 
 from src.check import Plan
 from src.commands.app import app
 from src.demo import Demo, generate
 from src.workspace.params import Params
-
-
-def medalist(*arguments, ok=True):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
-    assert (result.exit_code == 0) == ok, result.output
-    return result.output
 
 
 @pytest.mark.parametrize("command", [each.callback.__name__ for each in app.registered_commands])

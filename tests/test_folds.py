@@ -5,8 +5,11 @@ import pandas as pd
 from helpers import make_regression, prepared, read_text_table
 from hypothesis import given
 from hypothesis import strategies as st
+from lookalikes import leaves
+from PIL import Image, ImageOps
 
 from src.data.folds import assign_folds, link
+from src.data.likeness import near_copies
 
 
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 30)), min_size=1), st.integers(2, 5))
@@ -53,3 +56,28 @@ def test_the_order_of_rows_changes_no_fold(tmp_path):
     read_text_table(root / "train.csv")[::-1].to_csv(root / "train.csv", index=False)
     after = prepared(root).truth
     assert (before.ids == after.ids).all() and (before.folds == after.folds).all()
+
+
+def test_near_copies_of_a_photo_share_a_group_and_other_photos_do_not(tmp_path):
+    leaves(tmp_path)
+    changes = [
+        lambda image: image.resize((40, 40)),
+        lambda image: image.point(lambda value: 0.8 * value + 10),
+        lambda image: image.crop((1, 1, 63, 63)),
+        ImageOps.mirror,
+    ]
+    for row, change in enumerate(changes):
+        original = Image.open(tmp_path / f"train_images/{row}.jpg")
+        change(original).save(tmp_path / f"train_images/{row + 10}.jpg", quality=60)
+    truth = prepared(tmp_path).truth
+    groups = pd.Series(truth.groups, truth.ids)
+    assert all(groups[f"{row}.jpg"] == groups[f"{row + 10}.jpg"] for row in range(4))
+    assert groups.nunique() == 56
+
+
+def test_near_copies_are_found_in_a_large_set():
+    random = np.random.default_rng(0)
+    sketches = random.normal(size=(6000, 100))
+    sketches[:100] = sketches[100:200] + 0.1 * random.normal(size=(100, 100))
+    pairs = near_copies(sketches / np.linalg.norm(sketches, axis=1, keepdims=True))
+    assert {tuple(sorted(pair)) for pair in pairs.tolist()} == {(n, n + 100) for n in range(100)}

@@ -69,3 +69,46 @@ def test_copies_of_a_row_do_not_narrow_the_interval():
     assert metrics.interval(metrics.mae, truth[copied], answers[copied], copied) == pytest.approx(
         metrics.interval(metrics.mae, truth, answers)
     )
+
+
+@given(seeds)
+def test_averages_and_weights_equal_scikit_learns(seed):
+    random, weights = np.random.default_rng(seed), [0.1, 0.4, 0.5]
+    chances = random.random((30, 3))
+    flags = np.vstack([np.eye(3), random.random((27, 3)) < 0.4]).astype(bool)
+    classes = flags.argmax(axis=1), chances.argmax(axis=1)
+    for average in ("macro", "micro", "weighted"):
+        assert metrics.auc(flags, chances, average) == pytest.approx(
+            reference.roc_auc_score(flags, chances, average=average)
+        )
+        assert metrics.f1(*classes, average) == pytest.approx(
+            reference.f1_score(*classes, average=average)
+        )
+    for average in ("macro", "micro", "weighted", "samples"):
+        assert metrics.f1(flags, chances > 0.5, average) == pytest.approx(
+            reference.f1_score(flags, chances > 0.5, average=average, zero_division=0)
+        )
+    two = flags[:, 0].astype(int), (chances[:, 0] > 0.5).astype(int)
+    assert metrics.f1(*two, "binary") == pytest.approx(reference.f1_score(*two))
+    assert metrics.accuracy(flags, chances > 0.5) == reference.accuracy_score(flags, chances > 0.5)
+    each = [reference.log_loss(*pair) for pair in zip(flags.T, chances.T, strict=True)]
+    assert metrics.log_loss(flags, chances, "macro", weights) == pytest.approx(
+        np.dot(each, weights)
+    )
+
+    truth, cells = random.normal([0, 5, 9], size=(30, 3)), np.tile(weights, 30)
+    assert metrics.r2(truth, chances, "macro", weights) == pytest.approx(
+        reference.r2_score(truth, chances, multioutput=weights)
+    )
+    pooled = {"y_true": truth.ravel(), "y_pred": chances.ravel(), "sample_weight": cells}
+    assert metrics.r2(truth, chances, "micro", weights) == pytest.approx(
+        reference.r2_score(**pooled)
+    )
+    assert metrics.rmse(truth, chances, "micro", weights) == pytest.approx(
+        reference.root_mean_squared_error(**pooled)
+    )
+
+
+def test_map_counts_the_first_right_guess():
+    rankings = np.array([[0, 1, 2], [2, 1, 1], [0, 1, 3]])
+    assert metrics.mean_average_precision(np.arange(3), rankings) == (1 + 1 / 2 + 0) / 3

@@ -10,20 +10,22 @@ from helpers import BACKBONE, photo
 from src.data.images import Images
 from src.data.rows import Rows
 from src.models import create_model, kinds, settings_class
+from src.tasks import Scoring
 from src.tasks.candidates import candidates
 from src.tasks.classification import Classification
+from src.tasks.multilabel import Multilabel
 from src.tasks.regression import Regression
 from src.tasks.sequence import Sequence
 from src.training.range_test import range_test
 
-FEATURES = {"reads": "embeddings/e", "columns": ["a", "gaps"]}
+FEATURES = {"reads": "embeddings/e", "columns": ["a", "gaps", "shade"]}
 STILL = {"size": 16, "epochs": 8, "batch": 16, "augment": {"crop": 0.9}}
 WRITER = {"width": 32, "depth": 1, "feed_forward": 32, "epochs": 8, "batch": 16, "rate": 0.005}
 KINDS = {
     "captioner": WRITER | {"size": (16, 24), "stage": 1, "counting": 1, "beams": 2},
     "seq2seq": WRITER | {"columns": ["text"]},
-    "boosting": FEATURES | {"rounds": 60, "rate": 0.1},
-    "kernel": FEATURES | {"block": 70},
+    "boosting": FEATURES | {"rounds": 60, "rate": 0.1, "patience": 10},
+    "kernel": FEATURES | {"block": 70, "ranks": True},
     "linear": FEATURES,
     "mlp": FEATURES | {"epochs": 20, "rate": 0.005},
     "neighbours": FEATURES,
@@ -33,11 +35,13 @@ KINDS = {
     "vit": STILL | {"patch": 4, "width": 16, "depth": 1, "heads": 2, "stem": True, "rate": 0.01},
 }
 TASKS = {
-    "regression": Regression("r2", ["y"]),
-    "classification": Classification("accuracy", ["dark", "light"]),
-    "sequence": Sequence("levenshtein", ["caption"]),
+    "regression": Regression(Scoring.named("r2"), ["y"]),
+    "classification": Classification(Scoring.named("accuracy"), ["dark", "light"]),
+    "multilabel": Multilabel(Scoring.named("auc"), ["light", "very dark"]),
+    "sequence": Sequence(Scoring.named("levenshtein"), ["caption"]),
 }
 CASES = [(kind, task) for kind in KINDS for task in TASKS if task in settings_class(kind).tasks]
+CASES.remove(("vision", "multilabel"))  # it is slow, and `vit` takes the same path
 TRAIN, VALID = np.arange(120), np.arange(120, 240)
 
 
@@ -50,12 +54,14 @@ def data(tmp_path_factory):
         photo(root / f"{row}.png", row, 128 + 80 * value, size=16)
     noisy = cause[:, None] * [1, -1, 1, -1] + 0.2 * random.normal(size=(240, 4))
     columns = pd.DataFrame({"a": noisy[:, 0], "gaps": np.where(np.arange(240) % 3, 1, np.nan)})
+    columns["shade"] = np.where(noisy[:, 1] > 0, "pale", "deep")
     columns["text"] = [f"{value:+.1f}" for value in cause]
     views = {"summary": noisy[:, 1:], "classes": 3 * noisy[:, 2:]}
     rows = Rows(columns, Images(root, [f"{row}.png" for row in range(240)]), {"e": views})
     classes = (cause > 0).astype(int)
     captions = np.array(["dark", "light"], dtype=object)[classes]
-    return rows, {"regression": 5 + cause[:, None], "classification": classes, "sequence": captions}
+    labels = {"regression": 5 + cause[:, None], "classification": classes, "sequence": captions}
+    return rows, labels | {"multilabel": np.column_stack([cause > 0, cause < -0.6])}
 
 
 def new_model(kind, task, **changes):

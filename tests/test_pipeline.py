@@ -108,6 +108,31 @@ def test_changed_test_rows_and_pixels_rerun_no_training(workspace, data):
     assert repro(workspace) == {"prepare@toy", "embed_test@e", "submit@toy"}
 
 
+def test_the_users_own_files_rerun_the_stages_that_use_them(built, workspace):
+    data, lines = built.parent / "my data é", "".join(f"{n:03},{n % 3}\n" for n in range(60))
+    (workspace / "folds.csv").write_text("id,fold\n" + lines)
+    (workspace / "mine.py").write_text("def score(t, numbers): return abs(t - numbers).mean()")
+    shutil.copy(data / "train.csv", workspace / "oof.csv")
+    shutil.copy(data / "sample_submission.csv", workspace / "test.csv")
+
+    def use_them(params):
+        params["models"].pop("looks")
+        params["competitions"]["toy"].update(metric="mine.py", folds_file="folds.csv")
+        params["ensembles"]["toy"]["outside"] = {"theirs": {"oof": "oof.csv", "test": "test.csv"}}
+
+    edit_params(workspace, use_them)
+    repro(workspace)
+    everything = {"prepare@toy", "train@rain", *BLEND}
+    for name, old, new, stages in (
+        ("test.csv", ",0\n", ",1\n", {"submit@toy"}),
+        ("oof.csv", ".1", ".2", BLEND),
+        ("mine.py", "mean", "max", everything),
+        ("folds.csv", "000,0", "000,1", everything),
+    ):
+        (workspace / name).write_text((workspace / name).read_text().replace(old, new))
+        assert repro(workspace) == stages
+
+
 def test_a_dropped_model_leaves_the_ensemble(workspace):
     edit_params(workspace, lambda p: p["models"].pop("looks"))
     assert repro(workspace) == BLEND

@@ -1,12 +1,15 @@
 """Layouts, files as people save them, and bad input."""
 
+import unicodedata
+
 import numpy as np
 import pandas as pd
 import pytest
 from helpers import make_class_folders, make_regression, photo, prepared, read_text_table
 from PIL import Image
 
-from src.data.images import open_image
+from src.data.image_files import locate
+from src.data.images import Images, centre, open_image
 from src.workspace.errors import InputError
 
 
@@ -155,3 +158,48 @@ def test_an_empty_class_folder_is_named(tmp_path):
 def test_one_class_folder_is_named(tmp_path):
     with pytest.raises(InputError, match="cat: every row is of the class"):
         prepared(make_class_folders(tmp_path, {"cat": 12}))
+
+
+@pytest.mark.parametrize(
+    ("name", "mode", "format"),
+    [
+        ("a.JPG", "CMYK", "JPEG"),
+        ("b é.png", "P", "PNG"),
+        ("c.jpg", "RGB", "PNG"),
+        ("d.tif", "RGB", "TIFF"),
+        ("e.webp", "RGB", "WEBP"),
+    ],
+)
+def test_an_image_as_people_save_it_looks_like_the_clean_one(tmp_path, name, mode, format):
+    Image.new("RGB", (9, 6), (204, 51, 0)).convert(mode).save(tmp_path / name, format)
+    (found,) = locate([unicodedata.normalize("NFD", name).lower()], tmp_path, tmp_path)
+    assert np.asarray(open_image(tmp_path / found)) == pytest.approx(
+        np.broadcast_to([204, 51, 0], (6, 9, 3)), abs=4
+    )
+
+
+@pytest.mark.parametrize(
+    ("fit", "shape", "share"),
+    [("crop", (8, 16), 0), ("pad", (8, 8), 1 / 32), ("squash", (8, 8), 1 / 16)],
+)
+def test_an_image_is_cropped_padded_or_squashed(tmp_path, fit, shape, share):
+    image = Image.new("RGB", (32, 16))
+    image.paste("white", (0, 8, 4, 16))
+    image.save(tmp_path / "a.png")
+    pixels = Images(tmp_path, ["a.png"]).scaled(0, 8, "box", fit)
+    assert pixels.shape[:2] == shape and centre(pixels, 8).mean() / 255 == share
+
+
+@pytest.mark.parametrize(
+    ("limit", "message"),
+    [
+        ("src.data.images.MOST_PIXELS", r"0.png \(it has more than the limit"),
+        ("src.data.table_files.MOST_COLUMNS", "columns, and the limit is 1"),
+        ("src.tasks.classification.MOST_CLASSES", "classes, and the limit is 1"),
+    ],
+)
+def test_input_past_a_limit_is_refused(tmp_path, monkeypatch, limit, message):
+    labelled_photos(tmp_path, ["a", "b"] * 6, "id,breed")
+    monkeypatch.setattr(limit, 1)
+    with pytest.raises(InputError, match=message):
+        prepared(tmp_path)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from src.data.submission import Form
 from src.metrics import bleu, token_accuracy
+from src.tasks import Scoring
 from src.tasks.candidates import ConsensusBlend, prediction
 from src.tasks.sequence import Sequence
 from src.tasks.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
@@ -20,7 +21,7 @@ from src.validation.truth import Truth
 from src.workspace.errors import InputError
 from src.workspace.files import write_csv
 
-TASK = Sequence("levenshtein", ["output"])
+TASK = Sequence(Scoring.named("levenshtein"), ["output"])
 
 
 @given(st.lists(st.text(), min_size=1), st.sampled_from(["auto", "characters", "words"]))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from src.data.rows import Rows
 from src.data.submission import Form
 from src.models import settings_class
+from src.tasks import Scoring
 from src.tasks.classification import Classification, display_name, softmax
 from src.tasks.regression import Regression
 from src.validation.blending import validate
@@ -21,7 +22,7 @@ from src.workspace.errors import InputError
 
 ROWS = 600
 IDS = np.array([str(row) for row in range(ROWS)])
-R2 = Regression("r2", ["y"])
+R2 = Regression(Scoring.named("r2"), ["y"])
 
 
 def truth_of(task, labels):
@@ -82,7 +83,7 @@ def test_weights_follow_each_targets_best_member():
     random = np.random.default_rng(0)
     labels, noise = random.normal(size=(2, ROWS, 2))
     members = np.where([True, False], labels, noise), np.where([False, True], labels, noise)
-    truth = truth_of(Regression("r2", ["a", "b"]), labels)
+    truth = truth_of(Regression(Scoring.named("r2"), ["a", "b"]), labels)
     weighted, mean = blended(truth, *members, -labels + 9 * noise), blended(truth, *members)
     assert np.min(weighted.blend.weights) >= 0
     assert np.argmax(mean.blend.weights, axis=1).tolist() == [0, 1]
@@ -107,24 +108,29 @@ def classes():
 
 
 def test_overconfidence_is_calibrated_away(classes):
-    (chances, labels), task = classes, Classification("log_loss", list("abc"))
+    (chances, labels), task = classes, Classification(Scoring.named("log_loss"), list("abc"))
     score = blended(truth_of(task, labels), softmax(5 * np.log(chances))).metrics["score"]
     assert score == pytest.approx(task.score(labels, chances), abs=0.01)
 
 
 @pytest.mark.parametrize("metric", ["f1", "qwk"])
 def test_answers_serve_the_metric_better_than_the_likeliest_class(classes, metric):
-    (chances, labels), task = classes, Classification(metric, list("012"))
+    (chances, labels), task = classes, Classification(Scoring.named(metric), list("012"))
     score = blended(truth_of(task, labels), chances).metrics["score"]
     assert score > task.score(labels, chances.argmax(axis=1)) + 0.02
 
 
 def test_the_sample_decides_between_labels_and_probabilities():
-    task, chances = Classification("accuracy", ["007", "None"]), np.array([[0.2, 0.8]])
+    task, chances = (
+        Classification(Scoring.named("accuracy"), ["007", "None"]),
+        np.array([[0.2, 0.8]]),
+    )
     answers = np.array([1])
     assert task.cells(["x"], chances, answers).to_dict("list") == {"x": ["None"]}
     assert task.cells(["None", "007"], chances, answers).to_numpy().tolist() == [[0.8, 0.2]]
-    assert replace(task, metric="auc").cells(["x"], chances, chances)["x"].tolist() == [0.8]
+    assert replace(task, scoring=Scoring.named("auc")).cells(["x"], chances, chances)[
+        "x"
+    ].tolist() == [0.8]
     assert display_name("n02099601-golden_retriever") == "Golden Retriever"
 
 

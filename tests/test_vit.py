@@ -9,6 +9,7 @@ from src.backbones.create import create_backbone
 from src.data.images import Images
 from src.models import create_model, settings_class
 from src.models.vit.network import VisionTransformer
+from src.tasks import Scoring
 from src.tasks.classification import Classification
 from src.training.augment import augmented
 from src.training.settings import Augment
@@ -33,7 +34,9 @@ def test_timms_weights_give_timms_outputs():
 
 def from_tiny(**shape):
     settings = settings_class("vit")(competition="c", kind="vit", weights=TINY, size=64, **shape)
-    return create_model(settings, Classification("accuracy", ["a", "b"])).build(pretrained=True)
+    return create_model(settings, Classification(Scoring.named("accuracy"), ["a", "b"])).build(
+        pretrained=True
+    )
 
 
 def test_training_can_start_from_timms_weights():

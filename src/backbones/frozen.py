@@ -6,6 +6,7 @@
 - `classes`: the logits of the checkpoint's own head, where it has one.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from .settings import Embedding
 
 def look(settings: Embedding, images: Images) -> dict[str, np.ndarray]:
     backbone, prepare = create_backbone(settings.backbone, (settings.size,) * 2, True)
+    prepare = replace(prepare, fit=settings.fit)
     device, dtype = hardware().device, hardware().dtype
     backbone = backbone.eval().to(device, dtype)
     at_once = 8 if device.type == "cpu" else 64  # more would not fit a CPU's cache

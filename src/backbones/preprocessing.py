@@ -17,10 +17,11 @@ class Preprocessing:
     interpolation: str = "bicubic"
     mean: tuple[float, ...] = (0.5, 0.5, 0.5)
     std: tuple[float, ...] = (0.25, 0.25, 0.25)
+    fit: str = "crop"
 
     def scaled(self, images: Images, row: int, keep: bool = False) -> np.ndarray:
-        side = max(int(self.size / self.crop), self.size)
-        return images.scaled(row, side, self.interpolation, keep)
+        side = max(int(self.size / self.crop), self.size) if self.fit == "crop" else self.size
+        return images.scaled(row, side, self.interpolation, self.fit, keep)
 
     def tensor(self, images: list[np.ndarray]) -> torch.Tensor:
         """The images' centres, normalised."""

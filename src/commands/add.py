@@ -2,6 +2,9 @@
 
 import io
 import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,34 +12,35 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ..backbones.settings import Embedding
+from ..data.archive import unpack
+from ..data.competition import Competition
 from ..data.drawings import Drawings
 from ..models import ModelSettings, settings_class
-from ..prepare import read_labels
 from ..presets import Proposal, propose
 from ..validation.settings import Ensemble
-from ..workspace.errors import InputError, some
+from ..workspace.errors import InputError
 from ..workspace.files import write_text
 from ..workspace.params import Params, Settings, check_name
+from .describe import describe_data, describe_model
 from .locate import current_workspace
+from .request import Request
 
 
-def add_competition(data: Path, name: str | None, metric: str | None, preset: str) -> None:
+def add_competition(request: Request) -> None:
     workspace = current_workspace()
     Params(workspace)  # a broken file gets its message before we rewrite it
     path = workspace / "params.yaml"
-    text = with_competition(path.read_text("utf-8-sig"), workspace, data, name, metric, preset)
-    write_text(path, text)
+    write_text(path, with_competition(path.read_text("utf-8-sig"), workspace, request))
     print("Added to params.yaml. Next: dvc repro")
 
 
-def with_competition(
-    text: str, workspace: Path, data: Path, name: str | None, metric: str | None, preset: str
-) -> str:
+def with_competition(text: str, workspace: Path, request: Request) -> str:
     """The text of params.yaml with one more competition. The user's comments stay."""
-    data, workspace = data.resolve(), workspace.resolve()
+    data, workspace = request.data.resolve(), workspace.resolve()
     if workspace.is_relative_to(data):
         raise InputError(f"{workspace} is inside the data, which must stay as it is. Go elsewhere.")
-    name = name or re.sub(r"[^A-Za-z0-9_-]+", "_", data.name).strip("_-") or "competition"
+    title = data.stem if data.is_file() else data.name
+    name = request.name or re.sub(r"[^A-Za-z0-9_-]+", "_", title).strip("_-") or "competition"
     check_name(name, "--name")
     yaml = YAML()
     yaml.width, yaml.preserve_quotes = 4096, True
@@ -44,12 +48,58 @@ def with_competition(
     if name in (params.get("competitions") or {}):
         raise InputError(f"params.yaml already has a competition '{name}'. Choose another --name.")
 
-    proposal = propose(data, metric, preset)
-    _describe_data(proposal, metric_given=metric is not None)
-    # DVC's queued runs happen in another folder, so outside data needs its absolute path.
-    place = data.relative_to(workspace) if data.is_relative_to(workspace) else data
-    competition = proposal.sources.competition.model_copy(update={"data": place.as_posix()})
+    with _as_folder(data, workspace / "data" / name) as folder:
+        proposal = propose(folder, request.given(), request.preset)
+        describe_data(proposal)
+        _put_proposal(
+            params, name, _placed(proposal.sources.competition, workspace, name), proposal
+        )
+    buffer = io.StringIO()
+    yaml.dump(params, buffer)
+    return buffer.getvalue()
 
+
+@contextmanager
+def _as_folder(data: Path, place: Path) -> Iterator[Path]:
+    """A zip is unpacked into the workspace, and stays there only if all goes well."""
+    if not (data.is_file() and data.suffix.lower() == ".zip"):
+        yield data
+        return
+    if place.exists():
+        raise InputError(f"{place} exists, and nothing is overwritten. Choose another --name.")
+    made = [parent for parent in place.parents if not parent.exists()]
+    try:
+        unpack(data, place)
+        yield place
+    except BaseException as error:
+        shutil.rmtree(place, ignore_errors=True)
+        for parent in made:
+            with suppress(OSError):
+                parent.rmdir()
+        if isinstance(error, InputError):
+            raise InputError(str(error).replace(str(place), str(data))) from None
+        raise
+
+
+def _placed(competition: Competition, workspace: Path, name: str) -> Competition:
+    """With paths that hold from the workspace, which gets a copy of the user's own files."""
+    # DVC's queued runs happen in another folder, so outside data needs its absolute path.
+    data = competition.root
+    changes = {"data": data.relative_to(workspace) if data.is_relative_to(workspace) else data}
+    for setting in ("metric", "folds_file"):
+        if (file := getattr(competition, setting)) in competition.own_files:
+            path = Path(file).resolve()
+            if not path.is_relative_to(workspace):
+                content, path = path.read_bytes(), workspace / "own" / f"{name}-{path.name}"
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with path.open("xb") as copy:
+                    copy.write(content)
+                print(f"  copied {file} to {path.relative_to(workspace)}, which is the one to edit")
+            changes[setting] = path.relative_to(workspace)
+    return competition.model_copy(update={key: path.as_posix() for key, path in changes.items()})
+
+
+def _put_proposal(params: Any, name: str, competition: Competition, proposal: Proposal) -> None:
     def put(section: str, key: str, settings: Settings) -> str:
         """Under a key that is still free, with every setting spelled out for `dvc exp run -S`."""
         entries = params[section] = params.get(section) or CommentedMap()
@@ -69,12 +119,8 @@ def with_competition(
     members = []
     for key, entry in proposal.models.items():
         members.append(put("models", key, _model(entry, name, keys)))
-        print(f"  model {members[-1]}: {_describe_model(params['models'][members[-1]])}")
+        print(f"  model {members[-1]}: {describe_model(params['models'][members[-1]])}")
     put("ensembles", name, Ensemble(members=members, **proposal.ensemble))
-
-    buffer = io.StringIO()
-    yaml.dump(params, buffer)
-    return buffer.getvalue()
 
 
 def _model(entry: dict[str, Any], competition: str, keys: dict[str, str]) -> ModelSettings:
@@ -93,7 +139,7 @@ def _spelled_out(settings: Settings) -> dict[str, Any]:
     """All settings but those that are, as by default, unset or empty."""
     fields = type(settings).model_fields
     values = settings.model_dump(mode="json", exclude=set(getattr(settings, "unused", ()))).items()
-    return {key: v for key, v in values if v not in (None, []) or v != fields[key].default}
+    return {key: v for key, v in values if v not in (None, [], {}) or v != fields[key].default}
 
 
 def _tidy(value: Any) -> Any:
@@ -104,42 +150,3 @@ def _tidy(value: Any) -> Any:
         value = CommentedSeq(value)
         value.fa.set_flow_style()
     return value
-
-
-def _describe_data(proposal: Proposal, metric_given: bool) -> None:
-    sources = proposal.sources
-    settings, train = sources.competition, sources.train
-    task, _ = read_labels(sources)
-    origin = settings.train or f"the images' {settings.labels}"
-    features = sources.features()
-    unused = [name for name in sources.candidates() if name not in features]
-    absent = [name for name in unused if not sources.in_test(name)]
-    sure = metric_given or proposal.known_as
-    test = [settings.test, settings.test_images, settings.sample]
-    lines = {
-        "train": f"{len(train.cells)} rows, labelled by {origin}, with the id '{settings.id}'",
-        "images": settings.train_images,
-        "test": some(filter(None, test)) or "none, so the submission will be its header alone",
-        "task": f"{settings.task}: {some(task.outputs)}",
-        "metric": settings.metric + ("" if sure else " (a guess: --metric sets it and the task)"),
-        "features": features
-        and (some(features) if len(features) < 5 else f"{len(features)} columns"),
-        "left out, as test lacks them": some(absent),
-        "left out, as they are not numbers": some(name for name in unused if name not in absent),
-    }
-    print(f"Found in {sources.root}" + (f" ({proposal.known_as}):" if proposal.known_as else ":"))
-    for title, line in lines.items():
-        if line:
-            print(f"  {title}: {line}")
-    print("Chose:")
-
-
-def _describe_model(entry: dict[str, Any]) -> str:
-    sources = [
-        *entry.get("embeddings", [entry["reads"].partition("/")[2]]),
-        *entry.get("columns", []),
-    ]
-    inputs = some(("all columns" if each == "*" else each) for each in sources if each)
-    size = "x".join(re.findall(r"\d+", str(entry.get("size", ""))))
-    images = size and f"{entry.get('backbone', 'images')} at {size} px"
-    return f"{entry['kind']} on {some(filter(None, [images, inputs]))}"

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from .. import __version__
-from ..workspace.errors import reported
+from ..workspace.errors import InputError, reported
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -25,7 +25,13 @@ class Preset(StrEnum):
 
 
 Name = Annotated[str | None, Option(help="What to call the competition. [default: its folder]")]
-Metric = Annotated[str | None, Option(help="What it is scored by, such as r2, accuracy or auc.")]
+Metric = Annotated[str | None, Option(help="What it is scored by, such as auc, or your FILE.py.")]
+Set = Annotated[
+    list[str] | None,
+    Option(
+        "--set", metavar="NAME=VALUE", help="A setting of the competition, in place of a guess."
+    ),
+]
 PresetOption = Annotated[Preset, Option(help="A minute or two, ten minutes, or the write-up's.")]
 
 
@@ -54,11 +60,12 @@ def main(
 def init(
     directory: Annotated[Path, Argument(help="A new or empty folder.")],
     data: Annotated[
-        Path | None, Option(help="The competition's folder. Without it: the demos.")
+        Path | None, Option(help="The competition's folder or zip. Without it: the demos.")
     ] = None,
     name: Name = None,
     metric: Metric = None,
     preset: PresetOption = Preset.fast,
+    settings: Set = None,
 ) -> None:
     """Make a workspace, committed and ready for `dvc repro`.
 
@@ -66,19 +73,25 @@ def init(
     Examples:
       medalist init demo
       medalist init ws --data ~/data/dog-breeds --metric log_loss --preset best
+      medalist init ws --data ~/Downloads/moles.zip --set group=patient
     """
     from .init import create_workspace
+    from .request import Request
 
     with reported():
-        create_workspace(directory, data, name, metric, preset.value)
+        if data is None and (name or metric or settings or preset != Preset.fast):
+            raise InputError("These options describe a competition. Add --data PATH.")
+        request = data and Request(data, name, metric, preset.value, settings or [])
+        create_workspace(directory, request)
 
 
 @app.command()
 def add(
-    data: Annotated[Path, Argument(help="The competition's folder.")],
+    data: Annotated[Path, Argument(help="The competition's folder or zip.")],
     name: Name = None,
     metric: Metric = None,
     preset: PresetOption = Preset.fast,
+    settings: Set = None,
 ) -> None:
     """Add one more competition to this workspace.
 
@@ -87,9 +100,10 @@ def add(
       medalist add ~/data/leaves --name leaves --metric accuracy
     """
     from .add import add_competition
+    from .request import Request
 
     with reported():
-        add_competition(data, name, metric, preset.value)
+        add_competition(Request(data, name, metric, preset.value, settings or []))
 
 
 @app.command()
@@ -141,6 +155,10 @@ def score(
     submission: Annotated[Path, Argument(help="The predictions.")],
     solution: Annotated[Path, Argument(help="The true labels, with the same ids.")],
     metric: Annotated[str, Option(help="Such as r2, rmse, accuracy, log_loss or levenshtein.")],
+    average: Annotated[str, Option(help="macro, micro, weighted, binary or samples.")] = "macro",
+    weights: Annotated[
+        list[str] | None, Option("--weight", metavar="NAME=NUMBER", help="Of a target or a class.")
+    ] = None,
 ) -> None:
     """Score a submission against the true labels. The score is printed last.
 
@@ -151,4 +169,4 @@ def score(
     from .score import print_score
 
     with reported():
-        print_score(submission, solution, metric)
+        print_score(submission, solution, metric, average, weights or [])

@@ -10,6 +10,7 @@ from pathlib import Path
 from .. import __version__
 from ..workspace.errors import InputError, some
 from ..workspace.params import SECTIONS
+from .request import Request
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries these files inside the package; in a checkout they lie beside it.
@@ -18,18 +19,14 @@ FILES = ["dvc.yaml", ".dvc/config", ".dvcignore", ".gitattributes", ".gitignore"
 NO_PARAMS = "# Every setting of the pipeline.\n" + "".join(f"{s}: {{}}\n" for s in SECTIONS)
 
 
-def create_workspace(
-    directory: Path, data: Path | None, name: str | None, metric: str | None, preset: str
-) -> None:
+def create_workspace(directory: Path, request: Request | None) -> None:
     if shutil.which("git") is None:
         raise InputError("A workspace is a git repository, and there is no `git`. Install it.")
-    _refuse_occupied(directory, data)
-    if data is not None:
+    _refuse_occupied(directory, request.data if request else None)
+    if request:
         from .add import with_competition
 
-        params = with_competition(NO_PARAMS, directory, data, name, metric, preset)
-    elif name or metric or preset != "fast":
-        raise InputError("--name, --metric and --preset describe a competition. Add --data PATH.")
+        params = with_competition(NO_PARAMS, directory, request)
     else:
         params = (SKELETON / "params.yaml").read_text(encoding="utf-8")
         print("With no --data, the workspace holds the demos.")
@@ -37,7 +34,7 @@ def create_workspace(
     (directory / ".dvc").mkdir(parents=True)
     for file in FILES:
         shutil.copyfile(SKELETON / file, directory / file)
-    clutter = shutil.ignore_patterns("__pycache__", "_skeleton", "commands", "presets")
+    clutter = shutil.ignore_patterns("__pycache__", "_skeleton", "commands", "layout", "presets")
     for source, target in ((PACKAGE, "src"), (SKELETON / "pipeline", "pipeline")):
         shutil.copytree(source, directory / target, ignore=clutter, copy_function=shutil.copyfile)
     (directory / "params.yaml").write_text(params, encoding="utf-8", newline="")

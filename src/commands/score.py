@@ -1,33 +1,48 @@
 """`medalist score`: a submission against a solution, their rows matched by id."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..data.layout import column_for
-from ..data.tables import Table, find_name, read_table
-from ..metrics import METRICS, interval
+from ..data.table_files import read_table
+from ..data.tables import Table, find_name
+from ..layout.labels import column_for
+from ..layout.task import separator_of
+from ..metrics import interval
+from ..tasks import Scoring
 from ..tasks.classification import in_order
-from ..workspace.errors import InputError, some, suggest
+from ..tasks.multilabel import flags_of
+from ..workspace.errors import InputError, some
 
-Pair = tuple[np.ndarray, np.ndarray]  # the truth and the answers
+Scored = tuple[np.ndarray, np.ndarray, list[str]]  # the truth, the answers, and the outputs' names
 
 
-def print_score(submission_path: Path, solution_path: Path, name: str) -> None:
-    if name not in METRICS:
-        raise InputError(f"There is no metric '{name}'. {suggest(name, METRICS)}")
+def print_score(
+    submission_path: Path, solution_path: Path, name: str, average: str, weights: list[str]
+) -> None:
+    scoring = Scoring.named(name if name.endswith(".py") else name.lower(), average.lower())
     submission, solution = _aligned(read_table(submission_path), read_table(solution_path))
-    metric = METRICS[name]
-    truth, answers = _READERS[metric.answers](submission, solution)
+    truth, answers, outputs = _READERS[scoring.answers](submission, solution)
+    if scoring.answers == "rankings":
+        answers = answers[:, : scoring.guesses]
+    scorer = partial(scoring.over(outputs, _weights(weights)).score, outputs=outputs)
     with np.errstate(invalid="ignore", divide="ignore"):
-        score = metric.score(truth, answers)
+        score = scorer(truth, answers)
     if not np.isfinite(score):
         raise InputError(f"{name} is not defined here: look for a lone class or a negative value.")
-    low, high = interval(metric.score, truth, answers)
+    low, high = interval(scorer, truth, answers)
     print(f"{name} on {len(truth)} rows, 95% interval {low:.4g} to {high:.4g}:")
     print(f"{score:.6f}")
+
+
+def _weights(pairs: list[str]) -> dict[str, float]:
+    try:
+        return {pair.rpartition("=")[0]: float(pair.rpartition("=")[2]) for pair in pairs}
+    except ValueError:
+        raise InputError("Write each --weight as NAME=NUMBER, such as height=0.5.") from None
 
 
 def _aligned(submission: Table, solution: Table) -> tuple[Table, Table]:
@@ -66,54 +81,76 @@ def _paired(submission: Table, solution: Table) -> dict[str, str]:
     return pairs
 
 
-def _numbers(table: Table, names: list[str]) -> np.ndarray:
-    return np.column_stack([table.numbers(name, required=True) for name in names])
-
-
 def _class_names(table: Table, other: Table) -> np.ndarray:
     """A column of labels, or the likeliest of a column for each class."""
     names = table.columns[1:]
     named = [name for name in names if len(other.columns) == 2 and other.find(name)]
     if len(names) == 1 or named:
         return np.asarray(table.filled((named or names)[0]))
-    return np.asarray(np.array(names)[_numbers(table, names).argmax(axis=1)])
+    return np.asarray(np.array(names)[table.matrix(names).argmax(axis=1)])
 
 
-def _read_numbers(submission: Table, solution: Table) -> Pair:
+def _has_flags(solution: Table) -> bool:
+    """Several binary targets, and not one class in several columns."""
+    names = solution.columns[1:]
+    binary = len(names) > 1 and all(map(solution.holds_flags, names))
+    return binary and bool((solution.flags(names).sum(axis=1) != 1).any())
+
+
+def _read_numbers(submission: Table, solution: Table) -> Scored:
     pairs = _paired(submission, solution)
-    return _numbers(solution, list(pairs.values())), _numbers(submission, list(pairs))
+    return solution.matrix(list(pairs.values())), submission.matrix(list(pairs)), list(pairs)
 
 
-def _read_strings(submission: Table, solution: Table) -> Pair:
+def _read_strings(submission: Table, solution: Table) -> Scored:
     ours, theirs = next(iter(_paired(submission, solution).items()))
-    return solution.text(theirs).to_numpy(), submission.text(ours).to_numpy()
+    return solution.text(theirs).to_numpy(), submission.text(ours).to_numpy(), [ours]
 
 
-def _read_labels(submission: Table, solution: Table) -> Pair:
+def _read_labels(submission: Table, solution: Table) -> Scored:
+    if _has_flags(solution):
+        pairs = _paired(submission, solution)
+        return solution.flags(list(pairs.values())), submission.flags(list(pairs)), list(pairs)
+    if len(solution.columns) == 2 and (separator := separator_of(solution, solution.columns[1])):
+        sets = [table.sets(table.columns[1], separator) for table in (solution, submission)]
+        names = in_order(set().union(*sets[0], *sets[1]))
+        return flags_of(sets[0], names), flags_of(sets[1], names), names
     truth, answers = _class_names(solution, submission), _class_names(submission, solution)
     classes = pd.Index(in_order({*truth, *answers}))
-    return classes.get_indexer(pd.Index(truth)), classes.get_indexer(pd.Index(answers))
+    return classes.get_indexer(pd.Index(truth)), classes.get_indexer(pd.Index(answers)), [*classes]
 
 
-def _read_probabilities(submission: Table, solution: Table) -> Pair:
+def _read_rankings(submission: Table, solution: Table) -> Scored:
+    truth = _class_names(solution, submission)
+    classes = pd.Index(in_order(set(truth)))
+    guesses = submission.text(submission.columns[1]).str.split(expand=True).to_numpy()
+    answers = classes.get_indexer(pd.Index(guesses.ravel())).reshape(guesses.shape)
+    return classes.get_indexer(pd.Index(truth)), answers, [*classes]
+
+
+def _read_probabilities(submission: Table, solution: Table) -> Scored:
+    if _has_flags(solution):
+        truth, chances, names = _read_numbers(submission, solution)
+        return truth.astype(bool), chances, names
     truth = _class_names(solution, submission)
     names = [name for name in submission.columns[1:] if name not in ("likeliest", "probability")]
     names = names or submission.columns[1:]
-    chances, classes = _numbers(submission, names), in_order(set(truth))
+    chances, classes = submission.matrix(names), in_order(set(truth))
     for name, column in zip(names, chances.T, strict=True):
         submission.refuse(column < 0, name, "is negative. Write a probability")
     if len(names) == 1 and len(classes) == 2:
-        positive = find_name(names[0], classes) or classes[1]
-        return (truth == positive).astype(int), np.hstack([1 - chances, chances])
+        classes = classes[::-1] if find_name(names[0], classes) == classes[0] else classes
+        return (truth == classes[1]).astype(int), np.hstack([1 - chances, chances]), classes
     columns = {c: names.index(own) for c in classes if (own := find_name(c, names))}
     if missing := [label for label in classes if label not in columns]:
         raise InputError(f"{submission.path} has no column for the class {some(missing)}. Add it.")
-    return np.array([columns[label] for label in truth]), chances
+    return np.array([columns[label] for label in truth]), chances, names
 
 
 _READERS = {
     "numbers": _read_numbers,
     "strings": _read_strings,
     "labels": _read_labels,
+    "rankings": _read_rankings,
     "probabilities": _read_probabilities,
 }

@@ -1,21 +1,36 @@
 """A competition's entry in params.yaml: where its data is and how it is laid out."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, NonNegativeFloat, field_validator
 
 from ..workspace.errors import InputError
 from ..workspace.params import Settings
 
+Names = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+
+
+class Long(Settings):
+    row: str
+    """The column whose value the lines of one row share, such as the image."""
+    name: str
+    """The column that says which target a line is for."""
+    value: str
+    """The column of labels."""
+
 
 class Competition(Settings):
     data: str
-    """The data's folder. The other paths are relative to it."""
+    """The data's folder. The tables and image folders are relative to it."""
     task: str
-    """`regression`, `classification` or `sequence`."""
+    """`regression`, `classification`, `multilabel` or `sequence`."""
     metric: str
-    """What the competition is scored by."""
+    """What the competition is scored by: a name, or your own `.py` file in the workspace."""
+    average: str = "macro"
+    """How the metric joins targets or classes: `macro`, `micro`, `weighted`, `binary`, `samples`."""
+    weights: dict[str, NonNegativeFloat] = {}
+    """How much a target or a class counts in the metric, where that is not 1."""
     labels: Literal["table", "folders", "names"] = "table"
     """Labels are in the `train` table, are the images' folders, or start the images' names."""
     train: str | None = None
@@ -28,26 +43,63 @@ class Competition(Settings):
     """The folder of training images, searched at any depth."""
     test_images: str | None = None
     """The folder of test images."""
+    image: str | None = None
+    """The column that names a row's image, if the id does not."""
+    pixels: str | None = None
+    """Columns that are a grey square's pixels, line by line, as a pattern such as `pixel*`."""
     id: str = "id"
-    """The column that names a row and its image."""
+    """The column that names a row."""
     numbered: bool = False
     """The tables have no id column, so rows are known by their numbers."""
     targets: dict[str, str] = Field({"label": "label"}, min_length=1)
     """For each target, its name in the submission and its column in `train`."""
-    ignore: list[str] = []
+    separator: str = Field(" ", min_length=1)
+    """What lies between several labels in one cell."""
+    long: Long | None = None
+    """For tables that have a line for each row and target."""
+    categories: Names = []
+    """Feature columns that hold categories or words. Any other holds numbers or dates."""
+    dates: Names = []
+    """Feature columns that hold dates."""
+    day_first: bool | None = None
+    """Whether 01/02/2024 is in February. By default, the other dates must show it."""
+    ignore: Names = []
     """Columns that are never features, as patterns such as `*_sd`."""
-    group: str | None = None
-    """A column, such as a patient, whose rows must share a fold. It is not a feature."""
+    group: Names = []
+    """Columns, such as a patient, whose rows must share a fold. They are not features."""
     molecules: str | None = None
     """A table with one column of more InChIs, for `drawings`."""
     folds: int = Field(5, ge=2)
     """How many folds all models share."""
+    folds_file: str | None = None
+    """Your own folds: a table in the workspace, with the id and a column `fold`."""
     seed: int = Field(0, ge=0)
     """Decides which rows fall in which fold."""
 
+    @field_validator("task", "metric", "average")
+    @classmethod
+    def _any_case(cls, name: str) -> str:
+        return name if name.endswith(".py") else name.lower()
+
+    @field_validator("targets", mode="before")
+    @classmethod
+    def _named_alike(cls, targets: Any) -> Any:
+        if isinstance(targets, dict):
+            return targets
+        return {name: name for name in (targets if isinstance(targets, list) else [targets])}
+
     @property
-    def reads_text(self) -> bool:
-        return self.task == "sequence"
+    def key(self) -> str:
+        """The column that names a row, once there is one line for each."""
+        return self.long.row if self.long else self.id
+
+    @property
+    def has_images(self) -> bool:
+        return bool(self.train_images or self.pixels)
+
+    @property
+    def own_files(self) -> list[str]:
+        return [*filter(None, [self.folds_file]), *[self.metric] * self.metric.endswith(".py")]
 
     @property
     def root(self) -> Path:

@@ -3,16 +3,19 @@
 import hashlib
 import os
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PurePosixPath
 
+import numpy as np
 import pandas as pd
 
 from ..workspace.errors import InputError, some
 from ..workspace.progress import progress
 from .images import UNREADABLE, open_image
+from .likeness import sketch
 
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp"}
 
@@ -44,46 +47,63 @@ def has_images(folder: Path) -> bool:
     return next(walk_images(folder), None) is not None
 
 
-def locate(ids: list[str], folder: Path, table: Path) -> list[str]:
-    """The image of each id: its path under `folder` or its name, with or without the extension."""
+def locate(names: list[str], folder: Path, table: Path) -> list[str]:
+    """The image of each name: its path under `folder` or its last part, with or without extension.
+
+    Only what lies in the folder can be found, wherever a name points.
+    """
     exact, loose = defaultdict(set), defaultdict(set)
     for path in walk_images(folder):
         bare = os.path.splitext(path)[0]
         for name in (path, bare, path.rpartition("/")[2], bare.rpartition("/")[2]):
-            for spelling in (name, f"{folder.name}/{name}"):
-                exact[spelling].add(path)
-                loose[spelling.casefold()].add(path)
-    found = [exact.get(id) or loose.get(id.casefold(), set()) for id in ids]
-    if missing := [id for id, paths in zip(ids, found, strict=True) if not paths]:
+            exact[name].add(path)
+            loose[_loosely(name)].add(path)
+    inside = re.compile(rf"^(.*/)?{re.escape(_loosely(folder.name))}/")
+    found = [
+        exact.get(name)
+        or loose.get(_loosely(name))
+        or loose.get(inside.sub("", _loosely(name)), set())
+        for name in names
+    ]
+    if missing := [name for name, paths in zip(names, found, strict=True) if not paths]:
         raise InputError(
             f"{folder} has no image for {len(missing)} of the ids in {table.name}: "
             f"{some(missing, 20)}. Add the images, or delete those rows."
         )
-    for id, paths in zip(ids, found, strict=True):
+    for name, paths in zip(names, found, strict=True):
         if len(paths) > 1:
-            raise InputError(f"{folder}: the id '{id}' fits {some(sorted(paths))}. Keep one.")
+            raise InputError(f"{folder}: the id '{name}' fits {some(sorted(paths))}. Keep one.")
     return [next(iter(paths)) for paths in found]
 
 
+def _loosely(name: str) -> str:
+    """macOS keeps an accent apart from its letter, and Windows turns the slashes."""
+    return unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
+
+
 def fingerprint(root: Path, paths: list[str]) -> pd.DataFrame:
-    """Decode every image and hash its pixels. All broken ones are reported at once."""
+    """Decode every image, for its `hash` and `sketch`. All broken ones are reported at once."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = pool.map(lambda path: _hash_pixels(root / path), paths)
-        hashes = list(progress(jobs, "Checking images", len(paths)))
-    if broken := [path for path, digest in zip(paths, hashes, strict=True) if digest is None]:
+        jobs = pool.map(lambda path: _inspect(root / path), paths)
+        found = list(progress(jobs, "Checking images", len(paths)))
+    pairs = zip(paths, found, strict=True)
+    if broken := [f"{path}{why}" for path, (why, look) in pairs if look is None]:
         raise InputError(
-            f"{root}: {len(broken)} of the images cannot be read: {some(broken, 200)}. "
+            f"{root}: {len(broken)} of the images cannot be read: {some(broken, len(broken))}. "
             "Replace each, or delete it and its row."
         )
-    return pd.DataFrame({"path": paths, "hash": hashes}, dtype="str")
+    table = pd.DataFrame({"path": paths, "hash": [digest for digest, _ in found]}, dtype="str")
+    return table.assign(sketch=[look for _, look in found])
 
 
-def _hash_pixels(path: Path) -> str | None:
+def _inspect(path: Path) -> tuple[str, np.ndarray | None]:
+    """A hash of the pixels and a sketch, or what is wrong and no sketch."""
     try:
         image = open_image(path)
-    except UNREADABLE:
-        return None
-    return hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()[:32]
+    except UNREADABLE as error:
+        return f" ({error})" if "limit" in str(error) else "", None
+    digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()[:32]
+    return digest, sketch(image)
 
 
 def classes_from_names(paths: list[str]) -> list[str]:

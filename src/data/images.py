@@ -13,7 +13,9 @@ from PIL import Image, ImageOps
 from ..workspace.errors import InputError
 
 CACHE_BYTES = 600 << 20
-UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
+MOST_PIXELS = 250_000_000
+Image.MAX_IMAGE_PIXELS = None  # our own limit, above the largest photos, takes its place
+UNREADABLE = (OSError, ValueError, SyntaxError)
 
 
 def open_image(
@@ -21,6 +23,8 @@ def open_image(
 ) -> Image.Image:
     """Upright, on white. A large JPEG may come smaller, but with `at_least` pixels a side."""
     with Image.open(path) as file:
+        if file.width * file.height > MOST_PIXELS:
+            raise ValueError(f"it has more than the limit of {MOST_PIXELS:,} pixels")
         if at_least:
             file.draft(None, (at_least, at_least))
         image = ImageOps.exif_transpose(file)
@@ -67,17 +71,19 @@ class Images:
                 "moved, mend the competition's `data` in params.yaml."
             ) from None
 
-    def scaled(self, row: int, side: int, interpolation: str, keep: bool = False) -> np.ndarray:
+    def scaled(
+        self, row: int, side: int, interpolation: str, fit: str = "crop", keep: bool = False
+    ) -> np.ndarray:
         """[height, width, 3] bytes, the shorter side at `side`. `keep` it if it is needed again."""
 
         def make() -> np.ndarray:
-            image = self.open(row, at_least=2 * side)
-            width, height = (side * length // min(image.size) for length in image.size)
-            return np.asarray(
-                image.resize((width, height), Image.Resampling[interpolation.upper()])
-            )
+            image, method = self.open(row, 2 * side), Image.Resampling[interpolation.upper()]
+            unit = min(image.size) if fit == "crop" else max(image.size)
+            width, height = (max(side * length // unit, 1) for length in image.size)
+            image = image.resize((side, side) if fit == "squash" else (width, height), method)
+            return _padded(image, (side, side)) if fit == "pad" else np.asarray(image)
 
-        return self._cached((self.paths[row], side, interpolation), make, keep)
+        return self._cached((self.paths[row], side, interpolation, fit), make, keep)
 
     def fitted(
         self, row: int, size: tuple[int, int], zoom: float | None, share: float, grey: bool
@@ -91,11 +97,7 @@ class Images:
             image = self.open(row, mode="L" if grey else "RGB")
             scale = share * min(size[0] / image.height, size[1] / image.width, zoom or np.inf)
             width, height = (max(round(scale * length), 1) for length in image.size)
-            image = image.resize((width, height), Image.Resampling.BILINEAR)
-            edge = np.median(np.atleast_3d(np.asarray(image))[0], axis=0)
-            canvas = Image.new(image.mode, size[::-1], tuple(map(int, edge)))
-            canvas.paste(image, ((size[1] - width) // 2, (size[0] - height) // 2))
-            return np.atleast_3d(np.asarray(canvas))
+            return _padded(image.resize((width, height), Image.Resampling.BILINEAR), size)
 
         return self._cached((self.paths[row], size, zoom, share, grey), make, keep=True)
 
@@ -107,6 +109,13 @@ class Images:
             self.cache.pixels[key] = pixels
             self.cache.bytes += pixels.nbytes
         return pixels
+
+
+def _padded(image: Image.Image, size: tuple[int, int]) -> np.ndarray:
+    edge = np.median(np.atleast_3d(np.asarray(image))[0], axis=0)
+    canvas = Image.new(image.mode, size[::-1], tuple(map(int, edge)))
+    canvas.paste(image, ((size[1] - image.width) // 2, (size[0] - image.height) // 2))
+    return np.atleast_3d(np.asarray(canvas))
 
 
 def centre(pixels: np.ndarray, side: int) -> np.ndarray:

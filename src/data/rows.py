@@ -15,7 +15,7 @@ from .images import Images
 
 @dataclass(frozen=True)
 class Rows:
-    columns: pd.DataFrame  # by id: floats with NaN where missing or, for sequences, text
+    columns: pd.DataFrame  # by id: floats with NaN where missing, dates, and text
     images: Images | None = None
     embeddings: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # by key and view
 
@@ -75,7 +75,7 @@ def select(names: list[str], patterns: list[str], where: str = "columns") -> lis
         if not fitting:
             raise InputError(
                 f"params.yaml: {where} asks for '{pattern}', but no feature column fits that. A "
-                f"feature is in both train and test, and holds numbers. {suggest(pattern, names)}"
+                f"feature is in both train and test, and is no id or group. {suggest(pattern, names)}"
             )
         blocks.append([name for name in fitting if name not in taken])
         taken.update(fitting)

@@ -1,6 +1,8 @@
 """A competition's files, read as its params describe them."""
 
 import os
+from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
@@ -8,19 +10,62 @@ import pandas as pd
 from ..workspace.errors import InputError, some
 from .competition import Competition
 from .image_files import classes_from_names, has_images, locate, subfolders, walk_images
+from .long import widened
 from .rows import matches
-from .tables import Table, read_table
+from .table_files import read_table
+from .tables import Table
+
+PLACEHOLDER = 20  # a test part of fewer rows stands in for a hidden one, and shows nothing
 
 
 class Sources:
-    def __init__(self, competition: Competition) -> None:
-        self.competition = competition
-        self.root = competition.root
-        self.train = self._labelled()
-        self.test = read_table(self.root / competition.test) if competition.test else None
-        self.sample = read_table(self.root / competition.sample) if competition.sample else None
-        if competition.numbered:
-            self._number_rows()
+    """Each table is read when it is first needed, so that a test part can stand alone."""
+
+    def __init__(
+        self, competition: Competition, read: Callable[[Path], Table] = read_table
+    ) -> None:
+        self.competition, self.root, self._read = competition, competition.root, read
+
+    @cached_property
+    def sample(self) -> Table | None:
+        name = self.competition.sample
+        return self._read(self.root / name) if name else None
+
+    @cached_property
+    def test(self) -> Table | None:
+        settings, sample = self.competition, self.sample
+        if settings.test is None:
+            return None
+        test = self._read(self.root / settings.test)
+        if not settings.numbered or test.find(sample.columns[0] if sample else settings.id):
+            return test
+        if sample and len(sample.cells) != len(test.cells):
+            raise InputError(f"{test.path} has no ids, so give it a row for each of the sample's.")
+        return test.numbered(settings.id, sample.ids(self.id_of(sample)) if sample else None)
+
+    @cached_property
+    def train(self) -> Table:
+        """With a line for each row."""
+        settings = self.competition
+        if settings.labels != "table":
+            return self._labels_in_paths()
+        if settings.train is None:
+            raise InputError("params.yaml: with `labels: table`, `train` must name the table.")
+        table = self._read(self.root / settings.train)
+        if table.cells.empty:
+            raise InputError(f"{table.path} has a header but no rows. Add the training rows.")
+        if settings.numbered and not table.find(settings.id):
+            table = table.numbered(settings.id)
+        return widened(table, settings.long, settings.id) if settings.long else table
+
+    @property
+    def real_test(self) -> Table | None:
+        """The test table, if it is more than a placeholder."""
+        test, long = self.test, self.competition.long
+        if test is None:
+            return None
+        rows = test.text(long.row).nunique() if long else len(test.cells)
+        return test if rows >= PLACEHOLDER else None
 
     def id_of(self, table: Table) -> str:
         """The id column of the test table or the sample, which may call it something else."""
@@ -29,8 +74,8 @@ class Sources:
     def candidates(self) -> list[str]:
         """The columns of train that have no other job."""
         settings = self.competition
-        jobs = [settings.id, *settings.targets.values(), *filter(None, [settings.group])]
-        taken = {self.train.text(name).name for name in jobs}
+        jobs = [settings.key, settings.image, *settings.targets.values(), *settings.group]
+        taken = {self.train.text(name).name for name in jobs if name}
         return [
             name
             for name in self.train.columns
@@ -38,42 +83,19 @@ class Sources:
         ]
 
     def in_test(self, name: str) -> bool:
-        if self.test is not None:
-            return self.test.find(name) is not None
-        return self.competition.test_images is None  # with no test part, nothing is known to lack
+        if self.test is None:  # with no test part at all, nothing is known to lack
+            return self.competition.test_images is None
+        return self.test.find(name) is not None and not (self.real_test and self.test.empty(name))
 
     def features(self) -> list[str]:
-        shared = filter(self.in_test, self.candidates())
-        return [
-            name for name in shared if self.competition.reads_text or self.train.holds_numbers(name)
-        ]
+        return list(filter(self.in_test, self.candidates()))
 
-    def test_ids(self, bare: bool) -> list[str]:
-        """In the order of the submission. `bare` ids of images have no extension."""
-        if self.test is None and self.competition.test_images is None:
+    def image_paths(self, table: Table, id: str, folder: str | None) -> list[str]:
+        """Of each of the table's rows, relative to the data's folder."""
+        if folder is None or table.cells.empty:
             return []
-        if listing := self.sample or self.test:
-            return listing.ids(self.id_of(listing))
-        return image_ids(self.folder(self.competition.test_images), bare)
-
-    def test_columns(self, ids: list[str], features: list[str]) -> pd.DataFrame:
-        if self.test is None:
-            return pd.DataFrame(index=pd.Index(ids, dtype="str"), columns=features, dtype=float)
-        columns = feature_frame(
-            self.test, self.id_of(self.test), features, self.competition.reads_text
-        )
-        if missing := [id for id in ids if id not in columns.index]:
-            raise InputError(
-                f"{self.test.path} has no row for {some(missing)}, which the sample submission "
-                "lists. Add the rows, or take those ids out of the sample."
-            )
-        return columns.loc[ids]
-
-    def image_paths(self, ids: list[str], folder: str | None, table: Table | None) -> list[str]:
-        """Relative to the data's folder."""
-        if folder is None or not ids:
-            return []
-        found = locate(ids, self.folder(folder), (table or self.train).path)
+        names = table.filled(self.competition.image or id).tolist()
+        found = locate(names, self.folder(folder), table.path)
         return [(PurePosixPath(folder) / path).as_posix() for path in found]
 
     def folder(self, name: str | None) -> Path:
@@ -86,43 +108,24 @@ class Sources:
         """The extra molecules, with their lines."""
         if self.competition.molecules is None:
             return None
-        table = read_table(self.root / self.competition.molecules)
+        table = self._read(self.root / self.competition.molecules)
         return pd.DataFrame({"line": table.cells.index, "label": table.strings(table.columns[-1])})
 
-    def _number_rows(self) -> None:
-        name, test, sample = self.competition.id, self.test, self.sample
-        if not self.train.find(name):
-            self.train = self.train.numbered(name)
-        if test and not test.find(sample.columns[0] if sample else name):
-            if sample and len(sample.cells) != len(test.cells):
-                raise InputError(
-                    f"{test.path} has no ids, so give it a row for each of the sample's."
-                )
-            self.test = test.numbered(name, sample.ids(self.id_of(sample)) if sample else None)
-
-    def _labelled(self) -> Table:
+    def _labels_in_paths(self) -> Table:
         settings = self.competition
-        if settings.labels == "table":
-            if settings.train is None:
-                raise InputError("params.yaml: with `labels: table`, `train` must name the table.")
-            table = read_table(self.root / settings.train)
-            if table.cells.empty:
-                raise InputError(f"{table.path} has a header but no rows. Add the training rows.")
-            return table
         folder = self.folder(settings.train_images)
         paths = list(walk_images(folder))
         if not paths:
             raise InputError(f"{folder} has no images. Add them, or mend `train_images`.")
         by_name = settings.labels == "names"
         labels = classes_from_names(paths) if by_name else _classes_from_folders(folder, paths)
-        cells = {settings.id: paths, next(iter(settings.targets.values())): labels}
-        return Table(folder, pd.DataFrame(cells, index=range(1, len(paths) + 1), dtype="str"))
+        return listing(folder, {settings.id: paths, next(iter(settings.targets.values())): labels})
 
 
-def feature_frame(table: Table, id: str, features: list[str], text: bool) -> pd.DataFrame:
-    read = table.strings if text else table.numbers
-    index = pd.Index(table.ids(id), dtype="str")
-    return pd.DataFrame({name: read(name) for name in features}, index=index)
+def listing(folder: Path, columns: dict[str, list[str]]) -> Table:
+    """A table of what is known from a folder alone."""
+    cells = pd.DataFrame(columns, dtype="str")
+    return Table(folder, cells.set_axis(range(1, len(cells) + 1)))
 
 
 def image_ids(folder: Path, bare: bool) -> list[str]:

@@ -1,6 +1,6 @@
 """The submission file: the sample's ids and columns in its order, checked before it appears."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -15,10 +15,12 @@ class Form:
     header: list[str]
     id: str
     bare_ids: bool  # whether an image's id is its name without the extension
+    stacked: list[str] = field(default_factory=list)  # targets that each have a line of their own
+    lines: list[list[str]] = field(default_factory=list)  # then: each line's id, row and target
 
     @property
     def cells(self) -> list[str]:
-        return [name for name in self.header if name != self.id]
+        return self.stacked or [name for name in self.header if name != self.id]
 
     def fill(self, ids: list[str], cells: pd.DataFrame) -> pd.DataFrame:
         if len(cells) != len(ids) or len(set(ids)) != len(ids):
@@ -29,4 +31,10 @@ class Form:
                 f"The prediction for {some(np.array(ids)[bad])} is not finite, so nothing was "
                 "written. Look for a model whose training diverged, and lower its `rate`."
             )
-        return cells.assign(**{self.id: ids})[self.header]
+        if not self.stacked:
+            return cells.assign(**{self.id: ids})[self.header]
+        lines = self.lines or [[f"{id}__{name}", id, name] for id in ids for name in self.stacked]
+        values = dict(zip(ids, cells.to_dict("records"), strict=True))
+        (column,) = (name for name in self.header if name != self.id)
+        table = [(id, values[row][target]) for id, row, target in lines]
+        return pd.DataFrame(table, columns=[self.id, column])[self.header]

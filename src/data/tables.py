@@ -1,23 +1,20 @@
-"""Reading tables as people save them. Every cell stays text until it is asked for as a number."""
+"""A table in which every cell stays text until it is asked for as something else."""
 
-import csv
-import io
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from ..workspace.errors import InputError, some, suggest
 
-SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx"}
-MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-"]  # in a column of numbers
+ABSENT = ["", "na", "n/a", "#n/a", "nan", "null"]  # in any column
+MISSING = [*ABSENT, "none", "?", "-", "nat"]  # in a column of numbers or dates
+UNITS = r"^[$€£¥]\s*|\s*[%$€£¥]$"
+FLAG = r"(?i)[01]([.,]0*)?|true|false|yes|no"
 LONGEST = 1000  # characters in a string that a model reads or writes
-HEAD = 50  # lines that decide the separator and the header
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The column of this name, in any letter case."""
-        return find_name(name, self.columns)
+        return name if name in self.cells.columns else find_name(name, self.columns)
 
     def text(self, name: str) -> pd.Series:
         column = self.find(name)
@@ -72,24 +69,78 @@ class Table:
             )
         return ids.tolist()
 
+    def some_values(self, name: str) -> pd.Series:
+        """A few thousand of a column's cells that are not missing, from all over it."""
+        cells = self.text(name).iloc[:: len(self.cells) // 5000 + 1]
+        return cells[~cells.str.lower().isin(MISSING)]
+
+    def empty(self, name: str) -> bool:
+        return bool(self.text(name).str.lower().isin([*ABSENT, "?"]).all())
+
     def holds_numbers(self, name: str) -> bool:
         """Whether a column is meant to be numbers, so that text in it is a mistake."""
-        cells = self.text(name)
-        cells = cells[~cells.str.lower().isin(MISSING)]
-        return bool(cells.str.fullmatch(r"[-+]?[\d.,]+([eE][-+]?\d+)?").sum() >= 0.8 * len(cells))
+        cells = self.some_values(name).str.replace(UNITS, "", regex=True)
+        numbers = cells.str.fullmatch(r"(?i)[-+\x{2212}]?([\d.,]+( \d{3}[\d.,]*)*(e[-+]?\d+)?|inf)")
+        return bool(numbers.sum() >= 0.8 * len(cells) and cells[~numbers].nunique() <= 5)
 
     def numbers(self, name: str, required: bool = False) -> np.ndarray:
         """A column as floats, with NaN for missing values unless a value is `required`."""
-        cells = self.text(name)
-        missing = cells.str.lower().isin(MISSING)
-        if self.decimal_comma and cells.str.contains(",").any():
-            cells = cells.str.replace(",", ".")
-        number = cells.str.fullmatch(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)")
-        self.refuse(~number & ~missing, name, "is not a number. Write one like 1234.5")
-        values = cells.where(number).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+        try:
+            values = np.asarray(pa.array(self.text(name)).cast(pa.float64()))
+        except pa.ArrowInvalid:
+            values = self._written_numbers(name)
         finite = np.isfinite(values)
         self.refuse(~finite & required, name, "is missing. Write a number, or delete the row")
         return np.where(finite, values, np.nan)
+
+    def _written_numbers(self, name: str) -> np.ndarray:
+        """With gaps, units, decimal commas, or marks between the thousands."""
+        cells = self.text(name).str.replace(UNITS, "", regex=True).str.replace("\u2212", "-")
+        cells = cells.str.replace("(\\d)[ \u00a0\u202f'](\\d{3})", r"\1\2", regex=True)
+        # A comma is decimal if the separator or one of the cells says so. A point says it is not.
+        grouping = cells.str.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+        commas = cells.str.contains(",")
+        if (grouping & cells.str.contains(r",.*[,.]")).any() or (
+            cells.str.contains(".", regex=False).any() and not (commas & ~grouping).any()
+        ):
+            cells = cells.mask(grouping, cells.str.replace(",", ""))
+        elif commas.any() and (self.decimal_comma or (commas & ~grouping).any()):
+            dotted = cells.str.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
+            plain_point = cells.str.contains(".", regex=False) & ~dotted
+            if not plain_point.any():
+                cells = cells.str.replace(".", "").str.replace(",", ".")
+        number = cells.str.fullmatch(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)")
+        why = "is not a number. Write one like 1234.5, or list the column under `categories`"
+        self.refuse(~number & ~cells.str.lower().isin(MISSING), name, why)
+        return cells.where(number).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
+
+    def matrix(self, names: list[str]) -> np.ndarray:
+        """[rows, names] numbers, none missing."""
+        return np.column_stack([self.numbers(name, required=True) for name in names])
+
+    def chances(self, names: list[str]) -> np.ndarray:
+        values = self.matrix(names)
+        for name, column in zip(names, values.T, strict=True):
+            self.refuse((column < 0) | (column > 1), name, "is no probability. Write 0 to 1")
+        return values
+
+    def holds_flags(self, name: str) -> bool:
+        return bool(self.some_values(name).str.fullmatch(FLAG).all())
+
+    def flags(self, names: list[str]) -> np.ndarray:
+        """[rows, names] truth values."""
+        for name in names:
+            self.refuse(~self.text(name).str.fullmatch(FLAG), name, "is not 0 or 1. Write either")
+        return np.column_stack([self.text(name).str.match("(?i)[1ty]") for name in names])
+
+    def sets(self, name: str, separator: str) -> list[set[str]]:
+        """A column with any number of labels in a cell."""
+        return [{*map(str.strip, cell.split(separator))} - {""} for cell in self.text(name)]
+
+    def categories(self, name: str) -> np.ndarray:
+        """In one letter case, and with one spelling of a gap and of a whole number."""
+        cells = self.text(name).str.lower().str.replace(r"^(\d+)\.0$", r"\1", regex=True)
+        return cells.mask(cells.isin(ABSENT), "").to_numpy(dtype=object)
 
     def refuse(self, bad: pd.Series | np.ndarray, name: str, why: str) -> None:
         """Stop at the first of the `bad` cells of a column, if there are any."""
@@ -106,77 +157,3 @@ class Table:
 def find_name(name: str, names: Iterable[str]) -> str | None:
     alike = [other for other in names if other.casefold() == name.casefold()]
     return name if name in alike else next(iter(alike), None)
-
-
-def read_table(path: Path) -> Table:
-    if not path.is_file():
-        raise InputError(f"{path} does not exist. Put it back, or mend its path.")
-    try:
-        grid, separator = _read_grid(path)
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
-    except (ValueError, BadZipFile, csv.Error) as error:
-        raise InputError(f"{path} cannot be read as a table. Mend this: {error}".strip()) from None
-
-    grid = grid.apply(lambda column: column.str.strip())
-    used = grid != ""
-    grid = grid.loc[used.any(axis=1), used.any(axis=0)]
-    if grid.empty:
-        raise InputError(f"{path} is empty. It needs a header and rows.")
-    # A title above the header fills few of the columns.
-    widths = (grid.head(HEAD) != "").sum(axis=1).to_numpy()
-    top = int(np.argmax(widths > widths.max() / 2))
-    header = grid.iloc[top]
-    named = header != ""  # an unnamed column is a row number that a program left behind
-    if len(twice := header[named & header.duplicated()]):
-        raise InputError(f"{path}: the header has '{twice.iloc[0]}' twice. Rename one of them.")
-    cells = grid.iloc[top + 1 :].loc[:, named].set_axis(header[named].tolist(), axis=1)
-    return Table(path, cells, decimal_comma=separator in (";", "\t"))
-
-
-def _read_grid(path: Path) -> tuple[pd.DataFrame, str | None]:
-    """Every line as text, the header among them, and the separator if the format has one."""
-    separator = None
-    if path.suffix.lower() == ".parquet":
-        frame = pd.read_parquet(path)
-        frame = frame.reset_index(drop=frame.index.name is None).astype("str")
-        header = pd.DataFrame([frame.columns], columns=frame.columns, dtype="str")
-        grid = pd.concat([header, frame])
-    elif path.suffix.lower() == ".xlsx":
-        grid = pd.read_excel(path, header=None, dtype=str, keep_default_na=False)
-    else:
-        text = path.read_text(encoding="utf-8-sig")
-        widths = {s: _widths(text, s) for s in ",;\t|"}
-        separator = max(widths, key=lambda s: _regularity(widths[s]))
-        grid = pd.read_csv(
-            io.StringIO(text),
-            sep=separator,
-            names=range(max(widths[separator], default=1)),
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-        )
-        _refuse_long_rows(path, widths[separator])
-    return grid.fillna("").set_axis(range(1, len(grid) + 1)), separator
-
-
-def _widths(text: str, separator: str) -> list[int]:
-    lines = csv.reader(io.StringIO(text[: 1 << 22]), delimiter=separator)
-    return [max(len(line), 1) for line in islice(lines, HEAD)]
-
-
-def _regularity(widths: list[int]) -> tuple[int, int]:
-    """The true separator cuts the most lines, the header too, into equally many cells."""
-    shared = Counter(width for width in widths if width > 1)
-    return max(((lines, width) for width, lines in shared.items()), default=(0, 0))
-
-
-def _refuse_long_rows(path: Path, widths: list[int]) -> None:
-    """A stray separator shifts a row's cells. pandas reports that only beyond the head."""
-    usual = max(_regularity(widths)[1], 1)
-    if usual in widths and max(rows := widths[widths.index(usual) :]) > usual:
-        line = widths.index(usual) + rows.index(max(rows)) + 1
-        raise InputError(
-            f"{path}, line {line} has {max(rows)} cells where the header has {usual}. "
-            "Put quotes around a value that holds the separator."
-        )

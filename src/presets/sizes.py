@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 
 DINO_SMALL = "vit_small_patch14_dinov2.lvd142m"
 DINO_BASE = "vit_base_patch14_reg4_dinov2.lvd142m"
@@ -45,14 +46,18 @@ def machine_speed() -> float:
 
     if hardware().device.type != "cpu":
         return {"cuda": 20, "mps": 3}[hardware().device.type]
-    return torch.get_num_threads() / 2 * (1 if hardware().dtype == torch.bfloat16 else 0.3)
+    cores = torch.get_num_threads() / 2 * (1 if hardware().dtype == torch.bfloat16 else 0.3)
+    return max(cores, 1)  # a slower machine takes longer, and does not score worse
 
 
 @dataclass(frozen=True)
 class Sizes:
     rows: int  # of train; the test part may be a placeholder, so it is taken to be half of that
     side: int  # the shorter side of a typical image
-    speed: float
+
+    @cached_property
+    def speed(self) -> float:
+        return machine_speed()  # only when asked, as a table's preset is spared importing torch
 
     def frozen(self, family: str, minutes: float) -> str:
         """The settings of an embedding."""

@@ -2,46 +2,47 @@
 
 from typing import Any
 
-from ..metrics import METRICS
-from ..workspace.errors import InputError, suggest
+from ..data.competition import Competition
+from ..workspace.errors import InputError, some, suggest
 from .base import Blend, Coding, Task, Transform, VectorTask
 from .classification import Classification
+from .multilabel import Multilabel
 from .regression import Regression
+from .scoring import Scoring
 from .sequence import Sequence
 
 __all__ = [
     "Blend",
     "Coding",
+    "Scoring",
     "Task",
     "Transform",
     "VectorTask",
     "restore_task",
     "task_class",
-    "task_for_metric",
+    "tasks_for",
 ]
 
-TASKS: dict[str, type[Task]] = {task.name: task for task in (Regression, Classification, Sequence)}
+TASKS: dict[str, type[Task]] = {
+    task.name: task for task in (Regression, Classification, Multilabel, Sequence)
+}
 
 
-def task_class(name: str, metric: str, where: str) -> type[Task]:
+def task_class(competition: Competition) -> type[Task]:
+    name, metric = competition.task, competition.metric
     if name not in TASKS:
-        raise InputError(f"{where}: there is no task '{name}'. {suggest(name, TASKS)}")
-    fitting = _metrics_of(TASKS[name])
-    if metric not in fitting:
-        raise InputError(f"{where}: {name} has no metric '{metric}'. {suggest(metric, fitting)}")
+        raise InputError(f"There is no task '{name}'. {suggest(name, TASKS)}")
+    if name not in (fitting := tasks_for(metric)):
+        raise InputError(f"{metric} is a metric of {some(fitting)}, not of {name}. Change either.")
     return TASKS[name]
 
 
-def task_for_metric(metric: str) -> str:
-    owners = {each: name for name, task in TASKS.items() for each in _metrics_of(task)}
-    if metric not in owners:
-        raise InputError(f"No task trains for the metric '{metric}'. {suggest(metric, owners)}")
-    return owners[metric]
+def tasks_for(metric: str) -> list[str]:
+    answers = Scoring.named(metric).answers
+    return [name for name, t in TASKS.items() if answers in t.answers and metric not in t.unfit]
 
 
 def restore_task(stored: dict[str, Any]) -> Task:
-    return TASKS[stored["name"]](stored["metric"], stored["outputs"])
-
-
-def _metrics_of(task: type[Task]) -> list[str]:
-    return [name for name, metric in METRICS.items() if metric.answers in task.answers]
+    return TASKS[stored["name"]](
+        Scoring(**stored["scoring"]), stored["outputs"], stored["separator"]
+    )

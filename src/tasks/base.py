@@ -9,14 +9,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import numpy as np
 import pandas as pd
 
-from ..data.tables import Table
-from ..metrics import METRICS
+from ..data.competition import Competition
+from ..data.tables import Table, find_name
+from ..workspace.errors import InputError, suggest
+from .scoring import Scoring
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -41,19 +43,39 @@ class Blend(Protocol):
 
 @dataclass
 class Task(ABC):
-    metric: str
+    scoring: Scoring
     outputs: list[str]  # the columns of a prediction: targets, or classes
+    separator: str = " "  # between several labels in one cell
 
     name: ClassVar[str]
     answers: ClassVar[tuple[str, ...]]  # the kinds of metric that fit
+    unfit: ClassVar[tuple[str, ...]] = ()  # metrics of those kinds that do not
     blend_class: ClassVar[type[Any]]
+
+    @property
+    def metric(self) -> str:
+        return self.scoring.name
+
+    @classmethod
+    def read(
+        cls, competition: Competition, table: Table, cells: list[str]
+    ) -> tuple[Self, np.ndarray]:
+        """The task and its labels, given the sample submission's columns if there is one."""
+        outputs, labels = cls.read_labels(competition, table, cells)
+        scoring = Scoring.named(competition.metric, competition.average)
+        scoring = scoring.over(outputs, competition.weights).directed(labels, outputs)
+        return cls(scoring, outputs, competition.separator), labels
 
     @classmethod
     @abstractmethod
-    def read(
-        cls, metric: str, table: Table, targets: dict[str, str], cells: list[str]
-    ) -> tuple[Self, np.ndarray]:
-        """The task and its labels, given the sample submission's columns if there is one."""
+    def read_labels(
+        cls, competition: Competition, table: Table, cells: list[str]
+    ) -> tuple[list[str], np.ndarray]:
+        """The outputs' names, and the labels."""
+
+    @abstractmethod
+    def read_predictions(self, table: Table) -> np.ndarray:
+        """Predictions made elsewhere, from a table whose first column is the id."""
 
     def strata(self, labels: np.ndarray) -> np.ndarray:
         """What folds spread evenly. By default nothing, so that mending a label moves no row."""
@@ -107,10 +129,14 @@ class Task(ABC):
         """One row's prediction, as lines for a person."""
 
     def score(self, labels: np.ndarray, answers: np.ndarray) -> float:
-        return METRICS[self.metric].score(labels, answers)
+        return self.scoring.score(labels, answers, self.outputs)
+
+    def merit(self, labels: np.ndarray, answers: np.ndarray) -> float:
+        """The score, signed so that more is better."""
+        return self.score(labels, answers) * (1 if self.scoring.higher_is_better else -1)
 
     def stored(self) -> dict[str, Any]:
-        return {"name": self.name, "metric": self.metric, "outputs": self.outputs}
+        return {"name": self.name, **asdict(self)}
 
 
 class VectorTask(Task):
@@ -123,3 +149,15 @@ class VectorTask(Task):
     @abstractmethod
     def derivatives(self, outputs: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The loss's first and second derivatives by each output."""
+
+    def by_name(self, names: list[str], values: np.ndarray) -> pd.DataFrame:
+        """The submission's columns, where each is one of the outputs."""
+        columns = {}
+        for name in names:
+            if (output := find_name(name, self.outputs)) is None:
+                raise InputError(
+                    f"The sample submission has a column '{name}' that is not among the "
+                    f"competition's `targets` in params.yaml. {suggest(name, self.outputs)}"
+                )
+            columns[name] = values[:, self.outputs.index(output)]
+        return pd.DataFrame(columns)

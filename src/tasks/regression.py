@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import sys
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ..data.tables import Table, find_name
-from ..workspace.errors import InputError, suggest
+from ..data.competition import Competition
+from ..data.tables import Table
 from .base import Coding, Transform, VectorTask
+from .climbing import climb
+from .scoring import Scoring
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -47,14 +49,20 @@ class Regression(VectorTask):
     blend_class = LinearBlend
 
     @classmethod
-    def read(
-        cls, metric: str, table: Table, targets: dict[str, str], cells: list[str]
-    ) -> tuple[Self, np.ndarray]:
-        labels = np.column_stack([table.numbers(name, required=True) for name in targets.values()])
-        if metric == "rmsle":
-            for name, column in zip(targets.values(), labels.T, strict=True):
+    def read_labels(
+        cls, competition: Competition, table: Table, cells: list[str]
+    ) -> tuple[list[str], np.ndarray]:
+        columns = list(competition.targets.values())
+        labels = table.matrix(columns)
+        if competition.metric == "rmsle":
+            for name, column in zip(columns, labels.T, strict=True):
                 table.refuse(column < 0, name, "is negative. Mend it, or use rmse, not rmsle")
-        return cls(metric, list(targets)), labels
+        return list(competition.targets), labels
+
+    def read_predictions(self, table: Table) -> np.ndarray:
+        alone = len(self.outputs) == 1 and len(table.columns) == 2
+        values = table.matrix(table.columns[1:] if alone else self.outputs)
+        return values.clip(0) if self.metric == "rmsle" else values
 
     def plausible(self, labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
         believed = np.ones(len(labels), dtype=bool)
@@ -134,24 +142,38 @@ class Regression(VectorTask):
             weights, offsets = _least_squares(members, labels, emphasis)
             errors = np.abs(np.einsum("mrt,tm->rt", members, weights) + offsets - labels)
             emphasis = 1 / np.maximum(errors, 0.01 * errors.mean(axis=0) + 1e-12)
-        return LinearBlend(weights.tolist(), offsets.tolist(), lowest, highest, logarithmic)
+        blend = LinearBlend(weights.tolist(), offsets.tolist(), lowest, highest, logarithmic)
+        return self._climbed(blend, members, labels) if self.scoring.own else blend
+
+    def _climbed(self, blend: LinearBlend, members: np.ndarray, labels: np.ndarray) -> LinearBlend:
+        """A weight moves about its member's mean, or it could not move without the offset."""
+        centres = members.mean(axis=1).T  # [targets, members]
+
+        def at(point: np.ndarray) -> LinearBlend:
+            weights = point[: centres.size].reshape(centres.shape)
+            offsets = point[centres.size :] - (weights * centres).sum(axis=1)
+            return replace(blend, weights=weights.tolist(), offsets=offsets.tolist())
+
+        levels = blend.offsets + (np.array(blend.weights) * centres).sum(axis=1)
+        start = np.concatenate([np.ravel(blend.weights), levels])
+        steps = 0.25 * np.concatenate([np.ones(centres.size), labels.std(axis=0)])
+        return at(
+            climb(lambda p: self.merit(labels, at(p).join(members)), start, steps, centres.size)
+        )
 
     def details(
         self, labels: np.ndarray, predictions: np.ndarray, answers: np.ndarray
     ) -> dict[str, Any]:
-        each = enumerate(self.outputs)
-        return {"targets": {n: self.score(labels[:, [i]], predictions[:, [i]]) for i, n in each}}
+        # The user's function may need all targets at once.
+        scoring = Scoring.named("r2" if self.scoring.own else self.metric)
+        scores = {
+            name: scoring.score(labels[:, [i]], predictions[:, [i]], [name])
+            for i, name in enumerate(self.outputs)
+        }
+        return {"targets": scores}
 
     def cells(self, names: list[str], predictions: np.ndarray, answers: np.ndarray) -> pd.DataFrame:
-        columns = {}
-        for name in names:
-            if (target := find_name(name, self.outputs)) is None:
-                raise InputError(
-                    f"The sample submission has a column '{name}' that is not among the "
-                    f"competition's `targets` in params.yaml. {suggest(name, self.outputs)}"
-                )
-            columns[name] = answers[:, self.outputs.index(target)]
-        return pd.DataFrame(columns)
+        return self.by_name(names, answers)
 
     def describe(self, prediction: np.ndarray, answer: Any) -> list[str]:
         return [f"{name}: {v:.4g}" for name, v in zip(self.outputs, prediction, strict=True)]

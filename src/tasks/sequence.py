@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 import Levenshtein
 import numpy as np
 import pandas as pd
 
+from ..data.competition import Competition
 from ..data.tables import Table
 from ..metrics import bleu, token_accuracy
 from ..workspace.errors import InputError, some
@@ -27,16 +28,21 @@ class Sequence(Task):
     blend_class = ConsensusBlend
 
     @classmethod
-    def read(
-        cls, metric: str, table: Table, targets: dict[str, str], cells: list[str]
-    ) -> tuple[Self, np.ndarray]:
+    def read_labels(
+        cls, competition: Competition, table: Table, cells: list[str]
+    ) -> tuple[list[str], np.ndarray]:
+        targets = competition.targets
         if len(targets) > 1 or len(cells) > 1:
             raise InputError(
                 f"A sequence task takes one of `targets`, not {some(cells or targets)}."
             )
         (column,) = targets.values()
         table.filled(column)
-        return cls(metric, list(targets)), table.strings(column)
+        return list(targets), table.strings(column)
+
+    def read_predictions(self, table: Table) -> np.ndarray:
+        name = table.find(self.outputs[0]) or table.columns[-1]
+        return np.array([[prediction([(text, 1)])] for text in table.filled(name)], dtype=object)
 
     def coding(self, labels: np.ndarray, transform: Transform) -> Coding:
         texts = labels.tolist()
@@ -83,7 +89,7 @@ class Sequence(Task):
         members, labels = members[:, :FIT_ROWS], labels[:FIT_ROWS]
 
         def distance(blend: ConsensusBlend) -> float:
-            return self.score(labels, blend.decide(blend.join(members)))
+            return -self.merit(labels, blend.decide(blend.join(members)))
 
         alone = np.eye(count)
         best = alone[np.argmin([distance(ConsensusBlend(each.tolist())) for each in alone])]

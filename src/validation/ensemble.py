@@ -5,21 +5,28 @@ from typing import Any
 
 from ..workspace.files import write_manifest
 from .blending import read_oof, rounded, validate, write_oof
+from .outside import read_outside
+from .settings import Ensemble
 from .truth import Truth
 
 
 def build_ensemble(
-    members: list[str], method: str, truth: Truth, models: Path, folder: Path
+    members: list[str], settings: Ensemble, truth: Truth, models: Path, folder: Path
 ) -> dict[str, Any]:
     """Save the blend and return its metrics, with the other method's score to compare."""
-    predictions = [read_oof(models / member) for member in members]
-    both = {name: validate(truth, predictions, name == "weighted") for name in ("mean", "weighted")}
-    chosen = both[method]
+    own, ids = [read_oof(models / member) for member in members], truth.ids.tolist()
+    every = own + [read_outside(each.oof, truth.task, ids) for each in settings.outside.values()]
+    both = {name: validate(truth, every, name == "weighted") for name in ("mean", "weighted")}
+    chosen = both[settings.method]
+    # Nothing is known from outside about new rows, so they get a blend of the members alone.
+    alone = validate(truth, own, settings.method == "weighted") if settings.outside else chosen
     write_oof(folder, chosen.predictions)
-    manifest = {"task": truth.task.stored(), "members": members, "blend": vars(chosen.blend)}
-    write_manifest(folder, manifest)
+    manifest = {"task": truth.task.stored(), "members": members, "blend": vars(alone.blend)}
+    outside = {name: each.test for name, each in settings.outside.items()}
+    write_manifest(folder, manifest | {"outside": outside, "whole_blend": vars(chosen.blend)})
+    shares = zip([*members, *outside], chosen.blend.shares().tolist(), strict=True)
     return {
         **chosen.metrics,
         **{f"score_{name}": each.metrics["score"] for name, each in both.items()},
-        "weights": rounded(dict(zip(members, chosen.blend.shares().tolist(), strict=True))),
+        "weights": rounded(dict(shares)),
     }

@@ -7,8 +7,17 @@ from pydantic import Field
 from ..workspace.params import Settings
 
 
+class Outside(Settings):
+    oof: str
+    """A table in the workspace of out-of-fold predictions: the id, and a column for each output."""
+    test: str | None = None
+    """The same for the test rows."""
+
+
 class Ensemble(Settings):
     members: list[str] = Field(min_length=1)
     """Keys under `models`."""
+    outside: dict[str, Outside] = {}
+    """Predictions made elsewhere, by a name of your choice. They are blended like a member's."""
     method: Literal["weighted", "mean"] = "weighted"
     """Non-negative weights fitted to the metric, or the plain mean."""

@@ -17,7 +17,7 @@ class Truth:
     ids: np.ndarray
     labels: np.ndarray
     folds: np.ndarray
-    groups: np.ndarray  # duplicates and the user's groups; each lies within one fold
+    groups: np.ndarray  # copies and the user's groups; our folds never split one
 
     def take(self, rows: np.ndarray) -> Self:
         names = ("ids", "labels", "folds", "groups")

@@ -1,8 +1,9 @@
 """Writing outputs so that a half-written one never looks finished."""
 
+import hashlib
 import json
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -63,6 +64,17 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     if content.pop("format") > FORMAT:
         raise InputError(f"{folder} was written by a newer Medalist. Upgrade to read it.")
     return content
+
+
+def digests(paths: Iterable[str]) -> dict[str, Any]:
+    """Of files that params.yaml names."""
+    found = {}
+    for path in paths:
+        if not Path(path).is_file():
+            raise InputError(f"params.yaml names {path}, which does not exist. Mend the path.")
+        with open(path, "rb") as file:
+            found[path] = hashlib.file_digest(file, "sha256").hexdigest()
+    return found
 
 
 def _remove(path: Path) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -31,6 +31,8 @@ class Params:
             content = YAML(typ="safe").load(path)
         except YAMLError as error:
             raise InputError(f"{path} is not valid YAML. Mend it here: {error}") from None
+        if not isinstance(content, dict):
+            raise InputError(f"{path} has no sections. Restore it with `git checkout params.yaml`.")
         for section in content:
             if section not in SECTIONS:
                 raise InputError(
@@ -50,13 +52,15 @@ class Params:
         return dict(entries[key])
 
     def read(self, section: str, key: str, settings: type[S]) -> S:
-        try:
-            return settings.model_validate(self.entry(section, key))
-        except ValidationError as error:
-            problems = (_explain(problem, settings) for problem in error.errors())
-            raise InputError(
-                "\n".join(f"params.yaml: {section}.{key}{p}" for p in problems)
-            ) from None
+        return validated(settings, self.entry(section, key), f"params.yaml: {section}.{key}.")
+
+
+def validated(settings: type[S], entry: dict[str, Any], where: str) -> S:
+    try:
+        return settings.model_validate(entry)
+    except ValidationError as error:
+        problems = (where + _explain(problem, settings) for problem in error.errors())
+        raise InputError("\n".join(problems).replace(".:", ":")) from None
 
 
 def check_name(name: str, where: str) -> None:
@@ -66,12 +70,14 @@ def check_name(name: str, where: str) -> None:
 
 
 def _explain(problem: Any, settings: type[Settings]) -> str:
-    place = "".join(f".{part}" for part in problem["loc"])
+    place = ".".join(map(str, problem["loc"]))
     if problem["type"] == "extra_forbidden":
         *parents, name = problem["loc"]
         owner: Any = settings
         for parent in parents:
-            owner = owner.model_fields[parent].annotation
+            if parent in owner.model_fields:  # and is not a key of a mapping
+                held = owner.model_fields[parent].annotation
+                owner = next(c for c in (held, *get_args(held)) if hasattr(c, "model_fields"))
         return f"{place} is not a setting. {suggest(str(name), owner.model_fields)}"
     if problem["type"] == "missing":
         return f"{place} is missing. Add it."

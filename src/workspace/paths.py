@@ -4,7 +4,7 @@ from pathlib import Path
 
 BACKBONES = Path("backbones.json")
 DEMOS = Path("data/demo")
-MEMBERS = Path("artifacts/_members")
+INPUTS = Path("artifacts/_inputs")
 
 
 class Paths:
@@ -18,8 +18,11 @@ class Paths:
         self.drawings = artifacts / "drawings"
         self.models = artifacts / "models"
         self.ensemble = artifacts / "ensemble"
-        self.members = MEMBERS / f"{competition}.json"
         self.submission = Path("submissions", f"{competition}.csv")
+
+    def inputs(self, stage: str) -> Path:
+        """What a stage depends on, beyond what dvc.yaml can list."""
+        return INPUTS / f"{self.competition}.{stage}.json"
 
     def metrics(self, model: str) -> Path:
         return Path("metrics", self.competition, f"{model}.json")

@@ -8,6 +8,8 @@ from ..shared.settings import ModelSettings
 class Settings(ModelSettings):
     rounds: int = Field(200, ge=1)
     """Trees for each target or class."""
+    patience: int | None = Field(None, ge=1)
+    """Grow fewer, if a trial within each fold's training rows gains nothing for this many."""
     rate: float = Field(0.04, gt=0)
     """The share of its correction that each tree makes."""
     leaves: int = Field(8, ge=2)

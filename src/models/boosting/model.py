@@ -11,6 +11,7 @@ from ...data.rows import Rows
 from ...tasks import VectorTask
 from ..shared.base import Arrays, BaseModel, Lesson
 from ..shared.features import chunks, embedded
+from ..shared.penalty import inner_folds
 from . import Settings
 
 
@@ -20,16 +21,26 @@ class Model(BaseModel[Settings]):
     def learn(self, lesson: Lesson) -> None:
         import lightgbm
 
-        settings, codes = self.settings, lesson.codes
-        start = self.task.link(codes.mean(axis=0))
+        settings, task, codes = self.settings, self.task, lesson.codes
+        start = task.link(codes.mean(axis=0))
         self.weights = {"axes": self._principal_axes(lesson.rows), "start": start}
+        x = self._inputs(lesson.rows)
 
-        def objective(outputs: np.ndarray, _: Any) -> tuple[np.ndarray, np.ndarray]:
-            slope, curve = self.task.derivatives(outputs.reshape(codes.shape) + start, codes)
-            return slope.reshape(outputs.shape), curve.reshape(outputs.shape)
+        def derivatives(outputs: np.ndarray, data: Any) -> list[np.ndarray]:
+            wanted = codes[data.get_label().astype(int)]
+            both = task.derivatives(outputs.reshape(wanted.shape) + start, wanted)
+            return [each.reshape(outputs.shape) for each in both]
+
+        def error(outputs: np.ndarray, data: Any) -> tuple[str, float, bool]:
+            return "error", float((derivatives(outputs, data)[0] ** 2).mean()), False
+
+        def dataset(rows: np.ndarray, **options: Any) -> Any:
+            """Its labels are the rows' numbers, as LightGBM has room for only one target."""
+            return lightgbm.Dataset(x[rows], rows, **options)
 
         options = {
-            "objective": objective,
+            "objective": derivatives,
+            "metric": "None",
             "num_class": codes.shape[1],
             "learning_rate": settings.rate,
             "num_leaves": settings.leaves,
@@ -37,15 +48,25 @@ class Model(BaseModel[Settings]):
             "feature_fraction": settings.feature_share,
             "extra_trees": settings.random_splits,
             "lambda_l2": 1,
-            "max_bin": 63,
+            "max_bin": 63 if settings.random_splits else 255,
             "feature_pre_filter": False,
             "seed": lesson.seed % 2**31,
             "deterministic": True,
             "force_col_wise": True,
             "verbose": -1,
         }
-        data = lightgbm.Dataset(self._inputs(lesson.rows), np.zeros(len(codes)))
-        booster = lightgbm.train(options, data, settings.rounds)
+        rounds, numbers = settings.rounds, np.arange(len(x))
+        if settings.patience:
+            held = inner_folds(lesson.groups)[0]
+            known, stop = (
+                dataset(numbers[~held]),
+                lightgbm.early_stopping(settings.patience, verbose=False),
+            )
+            trial = [dataset(numbers[held], reference=known)]
+            best = lightgbm.train(options, known, rounds, trial, feval=error, callbacks=[stop])
+            # A third more rows bear more trees, and a few rows can call for far too few.
+            rounds = min(int(1.25 * best.best_iteration) + settings.patience, rounds)
+        booster = lightgbm.train(options, dataset(numbers), rounds)
         self.weights |= _flatten(
             [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
         )

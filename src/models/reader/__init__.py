@@ -22,7 +22,7 @@ class Settings(NetworkSettings):
     needs_images = True
     tasks = ("sequence",)
     curve_rows = 100
-    unused = ("embeddings", "views", "columns", "column_weight", "transform", "mixup")
+    unused = ("embeddings", "views", "columns", "column_weight", "ranks", "transform", "mixup")
 
     @property
     def label_coding(self) -> str:

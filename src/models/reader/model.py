@@ -36,7 +36,7 @@ class Model(NetworkModel[Settings]):
     def names(self) -> list[str]:
         return [NOTHING, *unpacked(self.scaler["names"])]
 
-    def fit_scaler(self, rows: Rows) -> Arrays:
+    def fit_scaler(self, rows: Rows, codes: np.ndarray) -> Arrays:
         names = {name for text in rows.columns[GRAPH] for name in json.loads(text)["labels"]}
         return {"names": packed(sorted(names))}
 

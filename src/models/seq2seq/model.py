@@ -11,7 +11,7 @@ from . import Settings
 
 
 class Model(WriterModel[Settings]):
-    def fit_scaler(self, rows: Rows) -> Arrays:
+    def fit_scaler(self, rows: Rows, codes: np.ndarray) -> Arrays:
         return {"vocabulary": Vocabulary.learn(self._texts(rows), self.settings.tokens).stored()}
 
     def build(self, pretrained: bool) -> Writer:

@@ -12,11 +12,11 @@ from safetensors.numpy import load_file, save
 
 from ...data.rows import Rows
 from ...tasks import Task
+from .columns import Arrays
 from .features import fit_scaler, scale
 from .settings import ModelSettings
 
 S = TypeVar("S", bound=ModelSettings)
-Arrays = dict[str, np.ndarray]
 Watch = Callable[[int, int, float], None]  # told the epoch, how many there are, and its loss
 
 
@@ -73,12 +73,12 @@ class BaseModel(ABC, Generic[S]):
     ) -> Lesson:
         """Learn how labels and inputs are coded, and code the labels."""
         self.coding = self.task.coding(labels, self.settings.label_coding)
-        self.scaler = self.fit_scaler(rows)
         codes = self.task.encode(labels, self.coding)
+        self.scaler = self.fit_scaler(rows, codes)
         return Lesson(rows, codes, np.arange(len(rows)) if groups is None else groups, seed, watch)
 
-    def fit_scaler(self, rows: Rows) -> Arrays:
-        return fit_scaler(rows, self.settings)
+    def fit_scaler(self, rows: Rows, codes: np.ndarray) -> Arrays:
+        return fit_scaler(rows, codes, self.settings)
 
     def predict(self, rows: Rows) -> np.ndarray:
         return self.task.decode(self.outputs(rows), self.coding)

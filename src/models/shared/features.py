@@ -1,47 +1,64 @@
 """Embeddings and columns as one standardised matrix, in which each source has its set share."""
 
 import numpy as np
+import pandas as pd
 
 from ...data.rows import Rows, select
 from ...workspace.errors import InputError, some
+from .columns import Arrays, Block, encode_columns, learn_columns
 from .settings import ModelSettings
 
 LIMIT = 5  # standard deviations; a wilder value says no more, and would swamp a distance
+FLAG_SPREAD = 0.7  # its own would make a rare category count for more than any number
 
 
-def fit_scaler(rows: Rows, settings: ModelSettings) -> dict[str, np.ndarray]:
-    embeddings, columns = _blocks(rows, settings)
+def fit_scaler(rows: Rows, codes: np.ndarray, settings: ModelSettings) -> Arrays:
+    frames = _frames(rows, settings)
+    learned = {
+        f"{block}:{key}": array
+        for block, frame in enumerate(frames)
+        for key, array in learn_columns(frame, codes, settings.ranks).items()
+    }
+    embeddings, columns = embedded(rows, settings), _encoded(frames, learned)
+    blocks = [Block(view, np.zeros(view.shape[1], bool), view.shape[1]) for view in embeddings]
     column_share = settings.column_weight**2 if embeddings else 1
     shares = [1 / len(embeddings) for _ in embeddings] + [
         column_share / len(columns) for _ in columns
     ]
-    blocks = embeddings + columns
-    if not blocks:
+    if not (blocks := blocks + columns):
         return {}
-    widths = [block.shape[1] for block in blocks]
-    values = np.hstack(blocks)
-    known = ~np.isnan(values)
-    count = known.sum(axis=0).clip(1)
+    values = np.hstack([block.values for block in blocks])
+    count = (~np.isnan(values)).sum(axis=0).clip(1)
     mean = np.nansum(values, axis=0, dtype=float) / count
     spread = np.sqrt(np.nansum((values - mean) ** 2, axis=0) / count)
     varies = spread > 1e-12 * np.abs(mean)
-    weight = np.sqrt(np.repeat(np.divide(shares, widths), widths) / sum(shares))
-    return {"mean": mean, "spread": np.where(varies, spread, 1), "weight": weight * varies}
+    spread = np.where(np.concatenate([block.flags for block in blocks]), FLAG_SPREAD, spread)
+    each = np.divide(shares, [block.sources for block in blocks]) / sum(shares)
+    weight = np.sqrt(np.repeat(each, [len(block.flags) for block in blocks]))
+    scaler = {"mean": mean, "spread": np.where(varies, spread, 1), "weight": weight * varies}
+    return learned | scaler
 
 
-def scale(rows: Rows, settings: ModelSettings, scaler: dict[str, np.ndarray]) -> np.ndarray:
+def scale(rows: Rows, settings: ModelSettings, scaler: Arrays) -> np.ndarray:
     """[rows, features] in single precision. A missing value becomes its column's mean."""
     if not scaler:
         return np.zeros((len(rows), 0), dtype=np.float32)
-    embeddings, columns = _blocks(rows, settings)
-    values = (np.hstack(embeddings + columns) - scaler["mean"]) / scaler["spread"]
+    columns = [block.values for block in _encoded(_frames(rows, settings), scaler)]
+    values = (np.hstack(embedded(rows, settings) + columns) - scaler["mean"]) / scaler["spread"]
     values = np.nan_to_num(values, copy=False).clip(-LIMIT, LIMIT) * scaler["weight"]
     return np.asarray(values, dtype=np.float32)
 
 
-def _blocks(rows: Rows, settings: ModelSettings) -> tuple[list[np.ndarray], list[np.ndarray]]:
-    names = select(list(rows.columns.columns), settings.columns)
-    return embedded(rows, settings), [rows.columns[block].to_numpy() for block in names]
+def _frames(rows: Rows, settings: ModelSettings) -> list[pd.DataFrame]:
+    return [rows.columns[names] for names in select(list(rows.columns.columns), settings.columns)]
+
+
+def _encoded(frames: list[pd.DataFrame], learned: Arrays) -> list[Block]:
+    def of_block(block: int) -> Arrays:
+        prefix = f"{block}:"
+        return {k.removeprefix(prefix): a for k, a in learned.items() if k.startswith(prefix)}
+
+    return [encode_columns(frame, of_block(block)) for block, frame in enumerate(frames)]
 
 
 def embedded(rows: Rows, settings: ModelSettings) -> list[np.ndarray]:

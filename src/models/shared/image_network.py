@@ -1,5 +1,6 @@
 """A network that looks at the images, and at any features beside them."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -19,7 +20,8 @@ class ImageNetwork(NetworkModel[S]):
     preprocessing: Preprocessing  # set by `build`, as it belongs to the checkpoint
 
     def inputs(self, rows: Rows, seed: int = 0) -> Inputs:
-        features, images, prepare = super().inputs(rows), rows.pictures, self.preprocessing
+        features, images = super().inputs(rows), rows.pictures
+        prepare = replace(self.preprocessing, fit=self.settings.fit)
 
         def batch(numbers: np.ndarray, epoch: int | None) -> list[Tensor]:
             pixels = [prepare.scaled(images, row, keep=True) for row in numbers]

@@ -5,6 +5,7 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
+from ...backbones.settings import Fit
 from ...training.settings import Augment, Training
 from ...workspace.params import Settings
 
@@ -27,6 +28,8 @@ class ModelSettings(Settings):
     """Feature columns, as patterns such as `SOIL_*`. Each pattern's columns weigh the same."""
     column_weight: float = Field(0.5, gt=0)
     """How much the columns count beside the embeddings."""
+    ranks: bool = False
+    """Replace each number in the columns by its rank on a bell curve, which tames long tails."""
     transform: Scale | dict[str, Scale] = "auto"
     """The scale that regression trains on, for all targets or for each."""
     folds: int | None = Field(None, ge=1)
@@ -35,7 +38,7 @@ class ModelSettings(Settings):
     """Decides first weights, row order and augmentation."""
 
     needs_images: ClassVar[bool] = False
-    tasks: ClassVar[tuple[str, ...]] = ("regression", "classification")
+    tasks: ClassVar[tuple[str, ...]] = ("regression", "classification", "multilabel")
     curve_rows: ClassVar[int] = 2000  # held-out rows that the curve is scored on, at most
     unused: ClassVar[tuple[str, ...]] = ()  # inherited settings that mean nothing to a kind
 
@@ -81,6 +84,8 @@ class NetworkSettings(Training, ModelSettings):
 class ImageSettings(NetworkSettings):
     size: int = Field(224, ge=4)
     """The side of the square that the network sees, in pixels."""
+    fit: Fit = "crop"
+    """How an image becomes that square: its centre is cut out, or it is padded or squashed."""
     augment: Augment = Augment()
     """What is done to training images."""
     flip: bool = False
@@ -117,6 +122,7 @@ class WriterSettings(NetworkSettings):
         "embeddings",
         "views",
         "column_weight",
+        "ranks",
         "transform",
         "mixup",
     )

@@ -188,6 +188,28 @@ stages:
       outs:
         - submissions/${key}.csv
 
+  report:
+    foreach: ${ensembles}
+    do:
+      cmd: python -m pipeline.report ${key}
+      deps:
+        - artifacts/${key}
+        - metrics/${key}
+        - plots/${key}
+        - pipeline/report.py
+        - src/chem/depiction.py
+        - src/chem/guard.py
+        - src/chem/molecules.py
+        - src/data
+        - src/metrics
+        - src/report
+        - src/tasks
+        - src/validation/blending.py
+        - src/validation/truth.py
+        - src/workspace
+      outs:
+        - reports/${key}.html
+
 plots:
   - plots:
       x: epoch

@@ -3,12 +3,14 @@
 The lists are what tells DVC that a model was dropped, or that a file of the user's was edited.
 """
 
+import json
+import sys
 from pathlib import Path
 
 from src.backbones.weights import revision
 from src.check import Plan
 from src.workspace.errors import InputError, reported
-from src.workspace.files import digests, staged_folder, write_json
+from src.workspace.files import staged_folder, write_json
 from src.workspace.params import Params
 from src.workspace.paths import BACKBONES, DEMOS, INPUTS, Paths
 
@@ -26,19 +28,23 @@ def main() -> None:
             raise InputError(f"params.yaml: {place}: {error}") from None
     with staged_folder(INPUTS) as folder:
         write_json(folder / "demos.json", [])  # so that no stage comes before this one
-        for key, competition in plan.competitions.items():
-            write_json(folder / Paths(key).inputs("prepare").name, digests(competition.own_files))
-        for key, ensemble in plan.ensembles.items():
-            members, remarks = plan.members(key)
-            oof = digests(each.oof for each in ensemble.outside.values())
-            test = digests(each.test for each in ensemble.outside.values() if each.test)
-            write_json(folder / Paths(key).inputs("ensemble").name, {"members": members} | oof)
-            write_json(folder / Paths(key).inputs("submit").name, test)
-            for remark in remarks:
-                print(remark)
+        for key in plan.competitions:
+            for stage, inputs in plan.inputs(key).items():
+                write_json(folder / Paths(key).inputs(stage).name, inputs)
+    for key in plan.ensembles:
+        for remark in plan.members(key)[1]:
+            print(remark)
     write_json(BACKBONES, revisions)
+
+
+def print_stale(key: str) -> None:
+    """The stages whose lists would change."""
+    for stage, inputs in Plan(Params()).inputs(key).items():
+        path = Paths(key).inputs(stage)
+        if not path.exists() or json.loads(path.read_text(encoding="utf-8")) != inputs:
+            print(f"{stage}@{key}")
 
 
 if __name__ == "__main__":
     with reported():
-        main()
+        print_stale(sys.argv[2]) if "--stale" in sys.argv else main()

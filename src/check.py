@@ -1,6 +1,7 @@
 """Checking all of params.yaml at once, so that no mistake waits behind an hour of training."""
 
 import difflib
+from typing import Any
 
 from .backbones.settings import Embedding
 from .data.competition import Competition
@@ -9,6 +10,7 @@ from .demo import Demo
 from .models import ModelSettings, read_settings
 from .validation.settings import Ensemble
 from .workspace.errors import InputError, suggest
+from .workspace.files import digests
 from .workspace.params import SECTIONS, Params, check_name
 
 
@@ -64,6 +66,16 @@ class Plan:
         remarks = [f"{where}: '{key}' is not under `models`, so it is left out." for key in dropped]
         remarks += [f"{where} lacks '{key}', which is trained but not blended." for key in spare]
         return [key for key in named if key in models], remarks
+
+    def inputs(self, competition: str) -> dict[str, dict[str, Any]]:
+        """For each stage, what it depends on that dvc.yaml cannot name."""
+        inputs = {"prepare": digests(self.competitions[competition].own_files)}
+        if competition in self.ensembles:
+            outside = self.ensembles[competition].outside.values()
+            inputs["ensemble"] = digests(each.oof for each in outside)
+            inputs["ensemble"]["members"] = self.members(competition)[0]
+            inputs["submit"] = digests(each.test for each in outside if each.test)
+        return inputs
 
     def _competition(self, name: str, where: str, needs_images: bool = False) -> Competition:
         if name not in self.competitions:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from .data.rows import Rows
 from .data.schema import Schema
 from .data.submission import Form
 from .models import ModelSettings, create_model, settings_class
+from .models.shared.base import BaseModel
 from .tasks import restore_task
 from .validation.outside import read_outside
 from .workspace.errors import InputError
@@ -68,12 +70,12 @@ class Predictor:
 
     def explain(self, rows: Rows, folder: Path) -> bool:
         """By the first member that can, if there is one."""
-        return any(
-            create_model(member.settings, self.task)
-            .load(member.folder / f"fold{member.folds[0]}.safetensors")
-            .explain(rows, folder)
-            for member in self.members
-        )
+        return any(self.model(member).explain(rows, folder) for member in self.members)
+
+    def model(self, member: Member) -> BaseModel[Any]:
+        """That of its first fold."""
+        file = member.folder / f"fold{member.folds[0]}.safetensors"
+        return create_model(member.settings, self.task).load(file)
 
     def _from_outside(self, name: str, rows: Rows) -> np.ndarray:
         if (path := self.outside[name]) is None:

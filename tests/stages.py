@@ -6,7 +6,7 @@ from pathlib import Path
 from helpers import BACKBONE, edit_params, read_text_table
 from typer.testing import CliRunner
 
-from pipeline import check, embed, ensemble, prepare, submit, train
+from pipeline import check, embed, ensemble, prepare, report, submit, train
 from src.commands.app import app
 from src.workspace.params import Params
 
@@ -49,5 +49,6 @@ def run_stages():
         train.main(key)
     ensemble.main("c")
     submit.main("c")
+    report.main("c")
     scores = json.loads(Path("metrics/c/ensemble.json").read_text())
     return scores, read_text_table("submissions/c.csv")

@@ -6,6 +6,7 @@ from pathlib import Path
 import Levenshtein
 import numpy as np
 import pytest
+from browser import browsed
 from helpers import metrics, photo, read_text_table, repro, run
 from PIL import Image, ImageDraw, ImageOps
 from rdkit import Chem
@@ -107,6 +108,21 @@ def test_turned_and_enlarged_drawings_are_read_and_other_pictures_are_doubted(wo
     assert "exists" in run(
         "medalist", "predict", "molecules", folder, *options, cwd=workspace, ok=False
     )
+
+
+@pytest.mark.parametrize(
+    ("demo", "shown"),
+    [
+        ("plants", ["Predicted against true", "Columns that mattered", "soil: "]),
+        ("digits", ["Confusions", "Calibration", "Right and wrong", "16 patches", "augments"]),
+        ("shift", ["exact", "seq2seq: "]),
+        ("molecules", ["where it attends", "atoms and bonds", " edits", "read"]),
+    ],
+)
+def test_the_report_opens_in_a_browser(workspace, demo, shown):
+    text = browsed(workspace / f"reports/{demo}.html")
+    assert f"{metrics(workspace, demo)['score']:.4g}" in text[:60]
+    assert [words for words in shown if words not in text] == []
 
 
 def test_the_range_test_plots_and_suggests(workspace):

@@ -1,5 +1,6 @@
 """The promises of every model, for each kind and each task."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -105,6 +106,16 @@ def test_it_predicts_the_same_after_loading(fitted, tmp_path):
     assert (loaded.predict(rows) == model.predict(rows)).all()
 
 
+def test_it_has_exhibits_for_the_report(fitted):
+    model, rows, _ = fitted
+    exhibits = json.loads(json.dumps(model.exhibits(rows.take(TRAIN), rows.take(VALID[:3]))))
+    if hasattr(model, "network"):
+        assert 0.8 < sum(layer[3] for layer in exhibits["layers"]) / exhibits["parameters"] < 1.2
+        assert bool(exhibits["galleries"]) == model.settings.needs_images
+    else:
+        assert exhibits == {"galleries": []}
+
+
 def test_it_predicts_a_row_the_same_in_any_company(fitted):
     model, rows, _ = fitted
     alone, among = model.predict(rows.take(np.array([130])))[0], model.predict(rows)[130]
@@ -161,6 +172,7 @@ def test_the_captioners_variants_learn(data, change):
     rows, labels = data[0], data[1]["sequence"]
     model = new_model("captioner", "sequence", **change).fit(rows.take(TRAIN), labels[TRAIN])
     assert held_out_score(model, rows, labels) > 0.8
+    assert model.exhibits(rows, rows)["galleries"][-1]["pictures"]
 
 
 def test_a_captioner_can_write_smiles_and_names_an_unreadable_label(data, capsys):

@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import sys
 
+import nbformat
 import pytest
 from helpers import (
     BACKBONE,
@@ -16,8 +18,9 @@ from helpers import (
     repro,
     run,
 )
+from stages import medalist
 
-BLEND = {"ensemble@toy", "submit@toy"}
+BLEND = {"ensemble@toy", "submit@toy", "report@toy"}
 
 
 def small_models(params):
@@ -105,7 +108,7 @@ def test_changed_test_rows_and_pixels_rerun_no_training(workspace, data):
     table = read_text_table(data / "test.csv")
     table.assign(rain="0").to_csv(data / "test.csv", index=False)
     photo(data / "test_images/060.png", 999)
-    assert repro(workspace) == {"prepare@toy", "embed_test@e", "submit@toy"}
+    assert repro(workspace) == {"prepare@toy", "embed_test@e", "submit@toy", "report@toy"}
 
 
 def test_the_users_own_files_rerun_the_stages_that_use_them(built, workspace):
@@ -142,7 +145,7 @@ def test_a_dropped_model_leaves_the_ensemble(workspace):
 def test_a_commit_gives_the_same_bytes_again_with_no_network(built, tmp_path):
     run("git", "clone", built, tmp_path / "clone")
     run("dvc", "repro", cwd=tmp_path / "clone", env=os.environ | {"HF_HUB_OFFLINE": "1"})
-    for folder in ("artifacts", "metrics", "plots", "submissions"):
+    for folder in ("artifacts", "metrics", "plots", "reports", "submissions"):
         assert digests(tmp_path / "clone" / folder) == digests(built / folder)
 
 
@@ -154,6 +157,9 @@ def test_experiments_run_at_once_and_from_the_queue(workspace):
     for name in ("queued", "direct"):
         changed = json.loads(run("dvc", "exp", "diff", "HEAD", name, "--json", cwd=workspace))
         assert changed["metrics"]["metrics/toy/ensemble.json"]["score"]["diff"] != 0
+    assert "neighbours: 3 -> 2" in run(
+        "medalist", "compare", "toy", "queued", "direct", cwd=workspace
+    )
 
 
 def test_a_pulled_clone_predicts_the_submission(built, workspace, tmp_path):
@@ -185,3 +191,53 @@ def test_data_that_is_gone_says_what_to_do(workspace, data):
     shutil.rmtree(data)
     said = run("dvc", "repro", cwd=workspace, ok=False)
     assert str(data) in said and "set the competition's `data`" in said
+
+
+def test_compare_gives_a_verdict_and_names_what_differs(workspace, data, monkeypatch):
+    monkeypatch.chdir(workspace)
+    edit_params(workspace, lambda p: p["models"].pop("rain"))
+    edit_params(workspace, lambda p: p["competitions"]["toy"].update(seed=1))
+    table = read_text_table(data / "train.csv")
+    table.assign(weight=["9", *table["weight"][1:]]).to_csv(data / "train.csv", index=False)
+    repro(workspace, "ensemble")
+    said = medalist("compare", "toy", "HEAD", "workspace")
+    assert "HEAD is better" in said and "toy.seed: 0 -> 1" in said and "rain: removed" in said
+    assert "folds differ" in said and "labels differ in 1 rows" in said
+    assert "no real difference" in medalist("compare", "toy", "HEAD", "HEAD")
+    assert "no revision 'nope'" in medalist("compare", "toy", "nope", "HEAD", ok=False)
+    assert "has no run" in medalist("compare", "toy", "HEAD~1", "HEAD", ok=False)
+    shutil.rmtree(".dvc/cache")
+    assert "not in DVC's cache" in medalist("compare", "toy", "HEAD", "workspace", ok=False)
+
+
+# Makes a package that the export does not list fail to import.
+WITHOUT = "import sys; sys.modules.update(dict.fromkeys({}))"
+
+
+def test_an_export_stands_alone(built, workspace, tmp_path):
+    export, data = tmp_path / "offline", shutil.copytree(built.parent / "my data é", tmp_path / "d")
+    run("medalist", "export", "toy", "-o", export, cwd=workspace)
+    assert "not empty" in run("medalist", "export", "toy", "-o", export, cwd=workspace, ok=False)
+    shutil.rmtree(workspace)
+    shutil.rmtree(data / "train_images")
+    (data / "train.csv").unlink()
+    unlisted = ["dvc", "sklearn", "scipy", "lightgbm", "albumentations", "rdkit", "typer", "kaggle"]
+    assert not any(name in (export / "requirements.txt").read_text() for name in unlisted)
+    (tmp_path / "sitecustomize.py").write_text(WITHOUT.format(unlisted))
+    bare = {"PATH": "", "HF_HOME": str(tmp_path / "empty"), "PYTHONPATH": str(tmp_path)}
+
+    def predicted():
+        command = sys.executable, export / "predict.py", data, "-o", "out.csv"
+        run(*command, cwd=tmp_path, env=os.environ | bare)
+        return (tmp_path / "out.csv").read_text()
+
+    assert predicted() == (built / "submissions/toy.csv").read_text()
+    shutil.rmtree(data / "test_images")
+    for row in range(30):
+        photo(data / f"test_images/new{row}.png", row)
+    (data / "test.csv").write_text("id,rain,sun\n" + "".join(f"new{n},0,0\n" for n in range(30)))
+    assert [line.split(",")[0] for line in predicted().split()[1:]] == [
+        f"new{n}" for n in range(30)
+    ]
+    kernel = json.loads((export / "kernel-metadata.json").read_text())
+    nbformat.validate(nbformat.read(export / kernel["code_file"], 4))

@@ -5,9 +5,12 @@ from pathlib import Path
 from ..workspace.errors import InputError, suggest
 
 FILE = "model.safetensors"
+BUNDLED = Path("backbones")  # where an export keeps its own
 
 
 def weights_file(name: str) -> Path:
+    if (bundled := BUNDLED / f"{name}.safetensors").is_file():
+        return bundled
     from huggingface_hub import try_to_load_from_cache
 
     # Most backbones are named as their repository is, which saves the seconds of importing timm.

@@ -1,10 +1,6 @@
 """`medalist add`: recognise a competition, say what was found, and write its params."""
 
 import io
-import re
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +8,6 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
 from ..backbones.settings import Embedding
-from ..data.archive import unpack
 from ..data.competition import Competition
 from ..data.drawings import Drawings
 from ..models import ModelSettings, settings_class
@@ -22,6 +17,7 @@ from ..workspace.errors import InputError
 from ..workspace.files import write_text
 from ..workspace.params import Params, Settings, check_name
 from .describe import describe_data, describe_model
+from .fetch import data_folder
 from .locate import current_workspace
 from .request import Request
 
@@ -36,11 +32,9 @@ def add_competition(request: Request) -> None:
 
 def with_competition(text: str, workspace: Path, request: Request) -> str:
     """The text of params.yaml with one more competition. The user's comments stay."""
-    data, workspace = request.data.resolve(), workspace.resolve()
-    if workspace.is_relative_to(data):
+    name, workspace = request.title, workspace.resolve()
+    if request.data and workspace.is_relative_to(request.data.resolve()):
         raise InputError(f"{workspace} is inside the data, which must stay as it is. Go elsewhere.")
-    title = data.stem if data.is_file() else data.name
-    name = request.name or re.sub(r"[^A-Za-z0-9_-]+", "_", title).strip("_-") or "competition"
     check_name(name, "--name")
     yaml = YAML()
     yaml.width, yaml.preserve_quotes = 4096, True
@@ -48,37 +42,14 @@ def with_competition(text: str, workspace: Path, request: Request) -> str:
     if name in (params.get("competitions") or {}):
         raise InputError(f"params.yaml already has a competition '{name}'. Choose another --name.")
 
-    with _as_folder(data, workspace / "data" / name) as folder:
+    with data_folder(request, workspace) as folder:
         proposal = propose(folder, request.given(), request.preset)
         describe_data(proposal)
-        _put_proposal(
-            params, name, _placed(proposal.sources.competition, workspace, name), proposal
-        )
+        competition = _placed(proposal.sources.competition, workspace, name)
+        _put_proposal(params, name, competition, proposal)
     buffer = io.StringIO()
     yaml.dump(params, buffer)
     return buffer.getvalue()
-
-
-@contextmanager
-def _as_folder(data: Path, place: Path) -> Iterator[Path]:
-    """A zip is unpacked into the workspace, and stays there only if all goes well."""
-    if not (data.is_file() and data.suffix.lower() == ".zip"):
-        yield data
-        return
-    if place.exists():
-        raise InputError(f"{place} exists, and nothing is overwritten. Choose another --name.")
-    made = [parent for parent in place.parents if not parent.exists()]
-    try:
-        unpack(data, place)
-        yield place
-    except BaseException as error:
-        shutil.rmtree(place, ignore_errors=True)
-        for parent in made:
-            with suppress(OSError):
-                parent.rmdir()
-        if isinstance(error, InputError):
-            raise InputError(str(error).replace(str(place), str(data))) from None
-        raise
 
 
 def _placed(competition: Competition, workspace: Path, name: str) -> Competition:

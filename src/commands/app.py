@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from .. import __version__
-from ..workspace.errors import InputError, reported
+from ..workspace.errors import reported
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -32,6 +32,7 @@ Set = Annotated[
         "--set", metavar="NAME=VALUE", help="A setting of the competition, in place of a guess."
     ),
 ]
+Kaggle = Annotated[str | None, Option(help="Its name on Kaggle. Without data, it is downloaded.")]
 PresetOption = Annotated[Preset, Option(help="A minute or two, ten minutes, or the write-up's.")]
 
 
@@ -66,6 +67,7 @@ def init(
     metric: Metric = None,
     preset: PresetOption = Preset.fast,
     settings: Set = None,
+    kaggle: Kaggle = None,
 ) -> None:
     """Make a workspace, committed and ready for `dvc repro`.
 
@@ -74,24 +76,24 @@ def init(
       medalist init demo
       medalist init ws --data ~/data/dog-breeds --metric log_loss --preset best
       medalist init ws --data ~/Downloads/moles.zip --set group=patient
+      medalist init ws --kaggle titanic
     """
     from .init import create_workspace
     from .request import Request
 
     with reported():
-        if data is None and (name or metric or settings or preset != Preset.fast):
-            raise InputError("These options describe a competition. Add --data PATH.")
-        request = data and Request(data, name, metric, preset.value, settings or [])
-        create_workspace(directory, request)
+        request = Request(data, name, metric, preset.value, settings or [], kaggle)
+        create_workspace(directory, request if request != Request() else None)
 
 
 @app.command()
 def add(
-    data: Annotated[Path, Argument(help="The competition's folder or zip.")],
+    data: Annotated[Path | None, Argument(help="The competition's folder or zip.")] = None,
     name: Name = None,
     metric: Metric = None,
     preset: PresetOption = Preset.fast,
     settings: Set = None,
+    kaggle: Kaggle = None,
 ) -> None:
     """Add one more competition to this workspace.
 
@@ -103,7 +105,7 @@ def add(
     from .request import Request
 
     with reported():
-        add_competition(Request(data, name, metric, preset.value, settings or []))
+        add_competition(Request(data, name, metric, preset.value, settings or [], kaggle))
 
 
 @app.command()
@@ -170,3 +172,63 @@ def score(
 
     with reported():
         print_score(submission, solution, metric, average, weights or [])
+
+
+@app.command()
+def compare(
+    name: Annotated[str, Argument(help="A competition of this workspace.")],
+    first: Annotated[str, Argument(metavar="REV", help="A commit, an experiment or `workspace`.")],
+    second: Annotated[str, Argument(metavar="[REV]", help="Another.")] = "workspace",
+) -> None:
+    """Say whether the difference between two runs' scores is more than chance.
+
+    \b
+    Examples:
+      medalist compare plants HEAD workspace
+      medalist compare plants main~1 deeper-soil
+    """
+    from .compare import print_comparison
+
+    with reported():
+        print_comparison(name, first, second)
+
+
+@app.command()
+def submit(
+    name: Annotated[str, Argument(help="A competition of this workspace.")],
+    kaggle: Annotated[str | None, Option(help="Its name on Kaggle, if params lack it.")] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Check it, and send nothing.")] = False,
+    wait: Annotated[int, Option(min=0, help="Seconds to wait for the public score.")] = 60,
+) -> None:
+    """Send the submission to Kaggle, and log its public score. No file is sent twice.
+
+    \b
+    Examples:
+      medalist submit titanic --dry-run
+      medalist submit plants --kaggle planttraits2024
+    """
+    from .submit import send_submission
+
+    with reported():
+        send_submission(name, kaggle, dry_run, wait)
+
+
+@app.command()
+def export(
+    name: Annotated[str, Argument(help="A competition of this workspace.")],
+    output: Annotated[Path, Option("--output", "-o", help="A new or empty folder.")],
+    user: Annotated[
+        str, Option(envvar="KAGGLE_USERNAME", help="Your name on Kaggle, for its metadata files.")
+    ] = "INSERT_USERNAME",
+) -> None:
+    """Write a folder that predicts a hidden test set with no network, git or DVC.
+
+    \b
+    Example:
+      medalist export plants -o ../offline
+      python ../offline/predict.py ~/data/planttraits2024 -o submission.csv
+    """
+    from .handover import run_export
+
+    with reported():
+        raise typer.Exit(run_export(name, output, user))

@@ -1,11 +1,14 @@
 """Commands that hand over to the workspace's own code, which its user may have edited."""
 
+import contextlib
 import subprocess
 import sys
 from pathlib import Path
 
 from ..workspace.errors import InputError
+from ..workspace.params import Params
 from .locate import current_workspace
+from .staleness import refuse_stale
 
 
 def run_prediction(
@@ -27,6 +30,18 @@ def run_range_test(model: str, steps: int, output: Path | None) -> int:
     if output and output.suffix.lower() != ".png":
         raise InputError(f"The plot is a PNG, so give -o a name such as {output.stem}.png.")
     return _hand_over("lr_find", model, str(steps), output)
+
+
+def run_export(name: str, folder: Path, user: str) -> int:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder} is not empty, and nothing is overwritten. Give -o a new name.")
+    folder = folder.resolve()
+    with contextlib.chdir(current_workspace()):
+        data = Path(Params().entry("competitions", name).get("data", "")).resolve()
+        if any(folder.is_relative_to(place) for place in (data, Path("src").resolve())):
+            raise InputError(f"{folder} is inside the data or the code. Give -o another place.")
+        refuse_stale(name, "submit")
+    return _hand_over("export", name, folder, user)
 
 
 def _hand_over(module: str, *arguments: str | Path | None) -> int:

@@ -22,7 +22,7 @@ NO_PARAMS = "# Every setting of the pipeline.\n" + "".join(f"{s}: {{}}\n" for s 
 def create_workspace(directory: Path, request: Request | None) -> None:
     if shutil.which("git") is None:
         raise InputError("A workspace is a git repository, and there is no `git`. Install it.")
-    _refuse_occupied(directory, request.data if request else None)
+    _refuse_occupied(directory, request.data or directory / "data" if request else None)
     if request:
         from .add import with_competition
 

@@ -1,6 +1,7 @@
 """The options that `init` and `add` share."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,24 @@ from ..workspace.errors import InputError
 
 @dataclass(frozen=True)
 class Request:
-    data: Path
-    name: str | None
-    metric: str | None
-    preset: str
-    settings: list[str]  # as NAME=VALUE
+    data: Path | None = None
+    name: str | None = None
+    metric: str | None = None
+    preset: str = "fast"
+    settings: list[str] = field(default_factory=list)  # as NAME=VALUE
+    kaggle: str | None = None
+
+    @property
+    def title(self) -> str:
+        if self.data is None and self.kaggle is None:
+            raise InputError("Say where the competition is, with its data's path or --kaggle NAME.")
+        path = self.data.resolve() if self.data else Path(self.kaggle or "")
+        words = re.sub(r"[^A-Za-z0-9_-]+", "_", path.stem if path.is_file() else path.name)
+        return self.name or words.strip("_-") or "competition"
 
     def given(self) -> dict[str, Any]:
-        given: dict[str, Any] = {"metric": self.metric} if self.metric else {}
+        options = {"metric": self.metric, "kaggle": self.kaggle}
+        given: dict[str, Any] = {name: value for name, value in options.items() if value}
         for setting in self.settings:
             name, equals, value = setting.partition("=")
             if not equals:

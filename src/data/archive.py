@@ -40,9 +40,9 @@ def _extract(archive: Path, folder: Path, room: int) -> int:
             size, free = sum(e.file_size for e in entries), shutil.disk_usage(folder.parent).free
             if size > min(room, free) or len(entries) > MOST_FILES:
                 raise InputError(
-                    f"{archive} unpacks to {size / 1e9:.1f} GB in {len(entries):,} files. The limit "
-                    f"is {MOST_BYTES / 1e9:.0f} GB in {MOST_FILES:,}, and the disk has "
-                    f"{free / 1e9:.1f} GB free. Unpack what you need, and give that folder."
+                    f"{archive} unpacks to {size / 1e9:.1f} GB in {len(entries):,} files. "
+                    f"The limit is {MOST_BYTES / 1e9:.0f} GB in {MOST_FILES:,}, and the disk "
+                    f"has {free / 1e9:.1f} GB free. Unpack what you need, and give that folder."
                 )
             for entry in entries:
                 path = PureWindowsPath(entry.filename)  # which knows both kinds of slash

@@ -23,12 +23,14 @@ class Long(Settings):
 class Competition(Settings):
     data: str
     """The data's folder. The tables and image folders are relative to it."""
+    kaggle: str | None = None
+    """The last part of its address on Kaggle, if that is not this entry's key."""
     task: str
     """`regression`, `classification`, `multilabel` or `sequence`."""
     metric: str
     """What the competition is scored by: a name, or your own `.py` file in the workspace."""
     average: str = "macro"
-    """How the metric joins targets or classes: `macro`, `micro`, `weighted`, `binary`, `samples`."""
+    """Of the targets' or classes' scores: `macro`, `micro`, `weighted`, `binary`, `samples`."""
     weights: dict[str, NonNegativeFloat] = {}
     """How much a target or a class counts in the metric, where that is not 1."""
     labels: Literal["table", "folders", "names"] = "table"

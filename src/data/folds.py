@@ -12,7 +12,7 @@ from .tables import Table
 
 
 def link(count: int, keys: Iterable[pd.Series], pairs: np.ndarray | None = None) -> np.ndarray:
-    """A group number for each row. Rows that share a key or a pair, even through others, share it."""
+    """Each row's group. A shared key or a pair joins two rows, even by way of others."""
     rows = np.arange(count)
     firsts = [rows]
     for key in keys:

@@ -75,7 +75,7 @@ def select(names: list[str], patterns: list[str], where: str = "columns") -> lis
         if not fitting:
             raise InputError(
                 f"params.yaml: {where} asks for '{pattern}', but no feature column fits that. A "
-                f"feature is in both train and test, and is no id or group. {suggest(pattern, names)}"
+                f"feature is in both train and test, and is no id. {suggest(pattern, names)}"
             )
         blocks.append([name for name in fitting if name not in taken])
         taken.update(fitting)

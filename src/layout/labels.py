@@ -66,7 +66,7 @@ def column_for(cell: str, columns: list[str]) -> str | None:
 
 
 def _find_image_column(findings: Findings, train: Table, test: Table | None) -> str | None:
-    """Also settles whether the images are the competition's, and whether test shares their folder."""
+    """Also settles whether the images are the competition's, and in one folder with test's."""
     if findings["train_images"] is None:
         return None
     files = list(islice(walk_images(findings.root / findings["train_images"]), LOOKED_AT))

@@ -1,4 +1,4 @@
-"""Scores of classes. The truth is class numbers or, with several labels a row, [rows, labels] flags.
+"""Scores of classes. The truth is class numbers or, for several labels, [rows, labels] flags.
 
 Answers have the truth's form, or are [rows, classes] chances. Averages are named as in
 scikit-learn, and `weights` weigh the classes in a `macro` one.

@@ -16,6 +16,7 @@ class AttentionGru(Decoder):
         self.key = nn.Linear(seen, width)
         self.query = nn.Linear(width, width)
         self.interest = nn.Linear(width, 1, bias=False)
+        self.softmax = nn.Softmax(dim=-1)
         self.gru = nn.GRU(width + seen, width, depth, dropout=dropout * (depth > 1))
         self.drop = nn.Dropout(output_dropout)
         self.out = nn.Linear(width, tokens)
@@ -33,7 +34,7 @@ class AttentionGru(Decoder):
         for embedded in self.embed(tokens).unbind(dim=1):
             query = self.query(hidden[-1]).view(len(keys), -1, 1, keys.shape[2])
             interest = self.interest((keys[:, None] + query).tanh())[..., 0]  # [R, N / R, places]
-            attention = interest.masked_fill(~present[:, None], -torch.inf).softmax(dim=-1)
+            attention = self.softmax(interest.masked_fill(~present[:, None], -torch.inf))
             read = torch.cat([embedded, (attention @ memory).flatten(0, 1).float()], dim=1)
             with torch.autocast(read.device.type, enabled=False):  # its state sums small changes
                 output, hidden = self.gru(read[None], hidden)

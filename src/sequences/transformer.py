@@ -39,18 +39,26 @@ class Attention(nn.Module):
 
     def forward(self, x: Tensor, offered: Tensor, allowed: Tensor | None) -> Tensor:
         keys, values = offered.unbind(dim=1)
-        # Hypotheses that share a row's keys ask together: [len(keys), H, askers, W / H].
-        queries = self.query(x).view(len(keys), -1, self.heads, keys.shape[3]).transpose(1, 2)
         # On a CPU the fused kernel is the slower, but for a lone asker or very many places.
-        if x.device.type == "cpu" and queries.shape[2] > 1 and keys.shape[2] <= 400:
-            interest = queries * keys.shape[3] ** -0.5 @ keys.mT
-            if allowed is not None:
-                interest = interest + torch.where(allowed, 0, -torch.inf).to(interest.dtype)
-            mixed = interest.softmax(dim=-1) @ values
+        if x.device.type == "cpu" and len(x) * x.shape[1] > len(keys) and keys.shape[2] <= 400:
+            mixed = self.shares(x, keys, allowed) @ values
         else:
+            queries = self._queries(x, keys)
             mixed = nn.functional.scaled_dot_product_attention(queries, keys, values, allowed)
         out: Tensor = self.out(mixed.transpose(1, 2).reshape(x.shape))
         return out
+
+    def shares(self, x: Tensor, keys: Tensor, allowed: Tensor | None) -> Tensor:
+        """How much each asker takes from each place: [len(keys), H, askers, S]."""
+        interest = self._queries(x, keys) * keys.shape[3] ** -0.5 @ keys.mT
+        if allowed is not None:
+            interest = interest + torch.where(allowed, 0, -torch.inf).to(interest.dtype)
+        return interest.softmax(dim=-1)
+
+    def _queries(self, x: Tensor, keys: Tensor) -> Tensor:
+        """Hypotheses that share a row's keys ask together: [len(keys), H, askers, W / H]."""
+        queries: Tensor = self.query(x).view(len(keys), -1, self.heads, keys.shape[3])
+        return queries.transpose(1, 2)
 
 
 class Block(nn.Module):

@@ -9,13 +9,14 @@ import pandas as pd
 
 from ..metrics import interval
 from ..tasks import Blend
-from .truth import Truth
+from .truth import Truth, from_cells
 
 
 @dataclass(frozen=True)
 class Validated:
     blend: Blend  # fitted on all validated rows, for new rows
     predictions: pd.DataFrame  # by id; each from a blend fitted without its row
+    answers: np.ndarray  # decided from those
     metrics: dict[str, Any]
 
 
@@ -54,7 +55,7 @@ def validate(truth: Truth, members: list[pd.DataFrame], weighted: bool = True) -
         **task.details(labels, predictions, answers),
     }
     frame = pd.DataFrame(predictions, pd.Index(truth.ids, dtype="str"), task.outputs)
-    return Validated(fit_without(np.zeros(len(rows), dtype=bool)), frame, rounded(metrics))
+    return Validated(fit_without(np.zeros(len(rows), dtype=bool)), frame, answers, rounded(metrics))
 
 
 def rounded(metrics: dict[str, Any]) -> dict[str, Any]:
@@ -85,3 +86,12 @@ def write_oof(folder: Path, predictions: pd.DataFrame) -> None:
 
 def read_oof(folder: Path) -> pd.DataFrame:
     return pd.read_parquet(folder / "oof.parquet")
+
+
+def write_answers(folder: Path, answers: np.ndarray) -> None:
+    """In the order of the predictions."""
+    pd.DataFrame({"answer": answers.tolist()}).to_parquet(folder / "answers.parquet")
+
+
+def read_answers(folder: Path) -> np.ndarray:
+    return from_cells(pd.read_parquet(folder / "answers.parquet")["answer"])

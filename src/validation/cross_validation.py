@@ -10,10 +10,11 @@ from ..data.rows import Rows
 from ..models import create_model
 from ..models.shared.base import BaseModel
 from ..workspace.errors import InputError
-from ..workspace.files import write_manifest
+from ..workspace.files import write_json, write_manifest
 from ..workspace.progress import progress
 from .blending import Validated, validate, write_oof
 from .material import Material
+from .sensitivity import sensitivity
 
 
 def cross_validate(material: Material, folder: Path) -> tuple[Validated, pd.DataFrame]:
@@ -33,6 +34,10 @@ def cross_validate(material: Material, folder: Path) -> tuple[Validated, pd.Data
         if predictions.dtype != object and not np.isfinite(predictions).all():
             raise InputError(f"Training diverged in fold {fold}. Lower the model's `rate`.")
         model.save(folder / f"fold{fold}.safetensors")
+        if fold == folds[0]:
+            exhibits = model.exhibits(split.rows, rows.take(valid[:3]))
+            columns = sensitivity(model, rows.take(valid)) if predictions.dtype != object else {}
+            write_json(folder / "exhibits.json", exhibits | {"sensitivity": columns})
         held_out.append(pd.DataFrame(predictions, truth.ids[valid]))
         curve.end(predictions[np.isin(valid, believed)])
         points += curve.points.values()

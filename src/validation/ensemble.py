@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from ..workspace.files import write_manifest
-from .blending import read_oof, rounded, validate, write_oof
+from .blending import read_oof, rounded, validate, write_answers, write_oof
 from .outside import read_outside
 from .settings import Ensemble
 from .truth import Truth
@@ -21,6 +21,7 @@ def build_ensemble(
     # Nothing is known from outside about new rows, so they get a blend of the members alone.
     alone = validate(truth, own, settings.method == "weighted") if settings.outside else chosen
     write_oof(folder, chosen.predictions)
+    write_answers(folder, chosen.answers)
     manifest = {"task": truth.task.stored(), "members": members, "blend": vars(alone.blend)}
     outside = {name: each.test for name, each in settings.outside.items()}
     write_manifest(folder, manifest | {"outside": outside, "whole_blend": vars(chosen.blend)})

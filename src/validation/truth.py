@@ -42,5 +42,9 @@ class Truth:
         task = restore_task(read_manifest(folder)["task"])
         frame = pd.read_parquet(folder / "labels.parquet")
         ids, folds, groups = (frame[name].to_numpy() for name in ("id", "fold", "group"))
-        kind = object if frame["label"].dtype == "str" else None  # strings take only their length
-        return cls(task, ids, np.array(frame["label"].tolist(), dtype=kind), folds, groups)
+        return cls(task, ids, from_cells(frame["label"]), folds, groups)
+
+
+def from_cells(cells: pd.Series) -> np.ndarray:
+    """A stored column whose cells may be lists. Strings take only their own length."""
+    return np.array(cells.tolist(), dtype=object if cells.dtype == "str" else None)

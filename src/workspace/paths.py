@@ -19,6 +19,8 @@ class Paths:
         self.models = artifacts / "models"
         self.ensemble = artifacts / "ensemble"
         self.submission = Path("submissions", f"{competition}.csv")
+        self.log = Path("submissions", "log", f"{competition}.csv")
+        self.report = Path("reports", f"{competition}.html")
 
     def inputs(self, stage: str) -> Path:
         """What a stage depends on, beyond what dvc.yaml can list."""

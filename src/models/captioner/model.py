@@ -1,3 +1,5 @@
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import torch
@@ -16,6 +18,7 @@ from ..shared.network import Inputs
 from ..shared.writer import Writer, WriterModel
 from . import NO_AUGMENT, Settings
 from .encoder import GridEncoder
+from .exhibits import attention_gallery
 
 
 class Model(WriterModel[Settings]):
@@ -120,6 +123,14 @@ class Model(WriterModel[Settings]):
             for pairs in found:
                 pairs[:] = [(inchi[text], weight) for text, weight in pairs]
         return found
+
+    def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
+        shown, one = super().exhibits(train, unseen), unseen.take(np.arange(1))
+        about = self.vocabulary, int(self.coding["limit"][0]), one.ids[0]
+        shown["galleries"] += self.in_batches(
+            one, lambda pixels: attention_gallery(self.network, pixels, *about)
+        )
+        return shown
 
 
 def _as_smiles(ids: list[str], labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

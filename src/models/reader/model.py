@@ -2,6 +2,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,11 +13,13 @@ from ...chem.building import graph_inchis, molfiles
 from ...chem.graph import Graph
 from ...data.drawings import GRAPH
 from ...data.rows import Rows
+from ...data.thumbnails import thumbnail
 from ...tasks.candidates import DOUBT
 from ...tasks.vocabulary import packed, unpacked
 from ...training.loop import Course, Loss
 from ...workspace.progress import progress
 from ..shared.base import Arrays, Lesson
+from ..shared.exhibits import gallery
 from ..shared.features import chunks
 from ..shared.network import Inputs, NetworkModel
 from . import Settings
@@ -117,6 +120,18 @@ class Model(NetworkModel[Settings]):
                 total = sum(confidence for _, confidence in named) or 1
                 found[row] = [(text, c * best / total) for text, c in named] + [(DOUBT, 1 - best)]
         return found
+
+    def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
+        shown = super().exhibits(train, unseen)
+        pictures = [
+            (thumbnail(overlay(unseen.pictures.open(row), page[0].graph), 420), unseen.ids[row])
+            for row, page in enumerate(self.readings(unseen))
+            if page
+        ]
+        shown["galleries"].append(
+            gallery("sees", "the atoms and bonds that it finds", pictures, True)
+        )
+        return shown
 
     def explain(self, rows: Rows, folder: Path) -> bool:
         """A molfile of each row's likeliest reading, and a picture of it over the drawing."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from safetensors.numpy import load_file, save
@@ -82,6 +82,10 @@ class BaseModel(ABC, Generic[S]):
 
     def predict(self, rows: Rows) -> np.ndarray:
         return self.task.decode(self.outputs(rows), self.coding)
+
+    def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
+        """What the report shows of this model, from its training rows and a few others."""
+        return {"galleries": []}
 
     def explain(self, rows: Rows, folder: Path) -> bool:
         """Write files that show how each row was answered, if this kind can."""

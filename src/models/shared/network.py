@@ -4,16 +4,18 @@ from abc import abstractmethod
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ...data.rows import Rows
+from ...data.thumbnails import thumbnail
 from ...training.device import Hardware, hardware
 from ...training.loop import Course, Layers, Loss, train
 from .base import BaseModel, Lesson
+from .exhibits import as_image, gallery, layer_table
 from .features import chunks
 from .settings import NetworkSettings
 
@@ -98,6 +100,22 @@ class NetworkModel(BaseModel[S]):
         self.network.eval()
         with torch.no_grad(), self.hardware.autocast():
             return [run(*(tensor.to(device) for tensor in batch)) for batch in batches]
+
+    def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
+        with layer_table(self.network) as layers:
+            self.outputs(unseen.take(np.arange(1)))
+        galleries = []
+        if self.settings.needs_images:
+            few = train.take(np.linspace(0, len(train) - 1, 2).astype(int))
+            views = [self.inputs(few)(np.arange(2), epoch)[0] for epoch in range(1, 7)]
+            pictures = [
+                (thumbnail(as_image(view[row])), f"epoch {epoch}")
+                for row in range(2)
+                for epoch, view in enumerate(views, 1)
+            ]
+            galleries.append(gallery("data", "two images as training augments them", pictures))
+        parameters = sum(each.numel() for each in self.network.parameters())
+        return {"galleries": galleries, "layers": layers, "parameters": parameters}
 
     def load(self, path: Path) -> Self:
         super().load(path)

@@ -1,3 +1,5 @@
+from typing import Any
+
 import torch
 from torch import nn
 
@@ -8,6 +10,7 @@ from ...workspace.errors import InputError
 from ..shared.image_network import ImageNetwork
 from ..shared.network import Inputs
 from . import Settings
+from .exhibits import attention_gallery
 from .network import VisionTransformer
 
 SHAPE = {"size", "patch", "width", "depth", "heads", "stem", "dropout"}
@@ -34,6 +37,13 @@ class Model(ImageNetwork[Settings]):
         net = self.network
         first = [net.cls_token, net.pos_embed, *net.patch_embed.parameters()]
         return [first, *(list(part.parameters()) for part in (*net.blocks, net.norm, net.head))]
+
+    def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
+        shown, patch = super().exhibits(train, unseen), self.settings.patch
+        shown["galleries"] += self.in_batches(
+            unseen, lambda pixels: attention_gallery(self.network, pixels, patch, unseen.ids)
+        )
+        return shown
 
     def _adopt(self, network: VisionTransformer, name: str, pretrained: bool) -> None:
         from ...backbones.create import create_backbone  # timm is slow to import

@@ -40,13 +40,14 @@ class Attention(nn.Module):
         super().__init__()
         self.heads = heads
         self.qkv = nn.Linear(width, 3 * width)
+        self.softmax = nn.Softmax(dim=-1)
         self.proj = nn.Linear(width, width)
 
     def forward(self, x: Tensor) -> Tensor:
         batch, tokens, width = x.shape
         split = self.qkv(x).view(batch, tokens, 3, self.heads, width // self.heads)
         q, k, v = split.permute(2, 0, 3, 1, 4)  # each [B, H, T, W / H]
-        attention = (q * q.shape[-1] ** -0.5 @ k.mT).softmax(dim=-1)  # [B, H, T, T]
+        attention = self.softmax(q * q.shape[-1] ** -0.5 @ k.mT)  # [B, H, T, T]
         mixed: Tensor = self.proj((attention @ v).transpose(1, 2).reshape(batch, tokens, width))
         return mixed
 

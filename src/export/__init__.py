@@ -1,0 +1,1 @@
+"""A folder that predicts a competition's test part by itself."""

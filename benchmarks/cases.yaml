@@ -20,13 +20,13 @@ birds_fish-perceptron:
     perceptron: {kind: perceptron, reads: train, size: 200, epochs: 20, rate: 0.1, bias: 0.01}
 bms-fast: {data: bms}
 bms-best: {data: bms, preset: best}
-bms-published: {data: bms, preset: published, set: {epochs: 14}}
+bms-published: {data: bms, preset: published, set: {epochs: 4, checks: 1}}
 bms-captioner:
   data: bms
   drawings:
-    extra: {count: 16000, longest: 200}
+    extra: {count: 8000, longest: 200}
   models:
     captioner: {kind: captioner, reads: drawings/extra, real: false, size: [96, 192], zoom: 0.5,
                 grey: true, stage: 3, width: 192, feed_forward: 512, counting: 1, samples: 12,
-                epochs: 4, batch: 32, optimizer: muon, rate: 0.002, warmup: 0.05, schedule: linear,
-                clip: 1, checks: 4}
+                epochs: 2, batch: 32, optimizer: muon, rate: 0.002, warmup: 0.05, schedule: linear,
+                clip: 1, checks: 2}

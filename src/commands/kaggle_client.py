@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import cast
 
 import requests
 
@@ -69,7 +70,7 @@ class Kaggle:
         try:
             yield
         except requests.HTTPError as error:
-            raise InputError(self._refusal(error.response)) from None
+            raise InputError(self._refusal(cast(requests.Response, error.response))) from None
         except (requests.RequestException, ValueError) as error:
             raise InputError(
                 f"Kaggle did not answer ({type(error).__name__}). Run this again once you are "

@@ -43,7 +43,7 @@ def rows_from_table(
     id = table.find(form.id) or table.columns[0]
     if competition.long:
         (table, form), id = unstacked(table, id, competition.long, form), competition.key
-    columns, root, files = schema.read(table, id), path.parent, []
+    columns, root, files = schema.read(table, id), path.parent, list[str]()
     if competition.train_images:
         root, files = _found(table.filled(competition.image or id).tolist(), folders, path)
     return checked(root, schema, Listed(columns, files))[0].rows(root), form

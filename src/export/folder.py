@@ -73,7 +73,7 @@ def _copy(source: Path, target: Path) -> None:
 def _packages(predictor: Predictor, competition: Competition) -> list[str]:
     for member in predictor.members:
         predictor.model(member)  # imports what it needs
-    needed = {each for each in ("torch", "timm") if each in sys.modules}
+    needed: set[str] = {each for each in ("torch", "timm") if each in sys.modules}
     if predictor.embedding_keys:
         needed |= {"torch", "timm"}
     if competition.task == "sequence" and are_molecules(Truth.load(predictor.paths.train).labels):

@@ -35,7 +35,7 @@ LADDERS = {
         (CONVNEXT, 320, False, 47),
     ],
 }
-TUNING_STEP = 50  # milliseconds an image, for the fine-tuning of the classification template
+TUNING_STEP = 32  # milliseconds an image, for the fine-tuning of the classification template
 
 
 def machine_speed() -> float:

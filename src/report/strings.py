@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import Levenshtein
 import numpy as np
+from PIL.Image import Image
 
 from ..data.thumbnails import thumbnail
 from ..tasks.sequence import are_molecules
@@ -31,7 +32,7 @@ def errors(results: Results) -> Iterator[Block]:
     )
     worst = [row for row in np.argsort(-distances, kind="stable")[:SHOWN] if distances[row]]
     yield Notes("The worst rows", [] if worst else ["Every answer is right."])
-    drawn = [None] * len(worst)
+    drawn: list[Image | None] = [None] * len(worst)
     if results.rows.images and are_molecules(labels):
         from ..chem.depiction import depictions  # RDKit is for molecules alone
 

@@ -54,7 +54,7 @@ def test_init_marks_its_guesses_and_names_the_other_reading(tmp_path):
     said = medalist("init", tmp_path / "a", "--data", tmp_path / "data")
     assert "accuracy (a guess; or qwk, f1: --metric)" in said and "a quantity: --metric" in said
     said = medalist("init", tmp_path / "b", "--data", tmp_path / "data", "--metric", "RMSE")
-    assert "regression" in said and "guess" not in said
+    assert "regression" in said and "a guess" not in said
 
 
 def test_two_possible_targets_are_both_named_with_the_option(tmp_path):

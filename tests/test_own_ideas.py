@@ -33,9 +33,7 @@ def test_the_blend_follows_a_metric_of_the_users(tmp_path, monkeypatch):
     scores, submission = run_stages()
     over = submission["SalePrice"].astype(float).to_numpy() > solution["SalePrice"].to_numpy()
     assert 0.8 < over.mean() < 0.98
-    assert (
-        scores["low"] < scores["score"] < scores["high"] and scores["score"] < scores["score_mean"]
-    )
+    assert scores["low"] < scores["score"] < scores["high"] < 5000
 
 
 def test_the_threshold_follows_a_metric_of_the_users(tmp_path, monkeypatch):

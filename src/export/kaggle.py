@@ -22,7 +22,12 @@ subprocess.run([sys.executable, export / "predict.py", data, "-o", "submission.c
 
 def write_kaggle_files(folder: Path, competition: str, user: str) -> None:
     slug = f"medalist-{competition.lower().replace('_', '-')}"[:41].rstrip("-")
-    cell: dict[str, object] = {"cell_type": "code", "id": "predict", "metadata": {}, "execution_count": None}
+    cell: dict[str, object] = {
+        "cell_type": "code",
+        "id": "predict",
+        "metadata": {},
+        "execution_count": None,
+    }
     notebook = {
         "cells": [cell | {"outputs": [], "source": NOTEBOOK.format(competition=competition)}],
         "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},

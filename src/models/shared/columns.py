@@ -85,8 +85,8 @@ def _numbers(frame: pd.DataFrame) -> np.ndarray:
     for name in frame.select_dtypes("datetime"):
         dates = frame[name].dt
         days = (frame[name] - pd.Timestamp(0)) / pd.Timedelta(days=1)
-        season = 2 * np.pi * dates.dayofyear / 365.25
-        parts = days, np.sin(season), np.cos(season), dates.day, dates.dayofweek, dates.hour
+        season = 2 * np.pi * dates.day_of_year / 365.25
+        parts = days, np.sin(season), np.cos(season), dates.day, dates.day_of_week, dates.hour
         columns.append(np.column_stack(parts))
     return np.hstack(columns, dtype=float)
 

@@ -18,7 +18,7 @@ def suspicions(
     """`test` is None where it is absent or a placeholder."""
     notes = []
     if repeats := len(copies) - copies.max() - 1:
-        notes.append(f"{repeats} rows or photos are copies or near copies of others.")
+        notes.append(f"Rows that copy another, or have a near copy of its photo: {repeats}.")
     if split := int((pd.Series(truth.folds).groupby(truth.groups).nunique() > 1).sum()):
         notes.append(
             f"`folds_file` splits {split} sets of copies or groups between folds, so the score may "

@@ -35,9 +35,10 @@ def duplicate_key(columns: pd.DataFrame, text: bool, chained: bool) -> list[pd.S
     key = pd.util.hash_pandas_object(columns, index=False).astype("str")
     if text:
         return [key]  # a text that recurs is a copy, however often
-    if chained and key.duplicated().any():
+    if key.duplicated().any():
         shares = (columns[name].value_counts(normalize=True, dropna=False) for name in columns)
-        if len(key) * np.prod([(each**2).sum() for each in shares]) > 0.1:  # matches for a row
+        by_chance = len(key) * np.prod([(each**2).sum() for each in shares])  # matches for a row
+        if by_chance > (0.1 if chained else 1):
             return []
     commonplace = key.map(key.value_counts()) > max(len(key) / 20, 4)
     key = key.where(columns.notna().any(axis=1) & ~commonplace)

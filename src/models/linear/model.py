@@ -1,6 +1,10 @@
+"""torch is slow to import, and only learning needs it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
-import torch
-from torch import Tensor
 
 from ...data.rows import Rows
 from ...tasks import VectorTask
@@ -8,11 +12,16 @@ from ..shared.base import BaseModel, Lesson
 from ..shared.penalty import best_penalty, inner_folds
 from . import Settings
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 
 class Model(BaseModel[Settings]):
     task: VectorTask
 
     def learn(self, lesson: Lesson) -> None:
+        import torch
+
         x, codes = torch.from_numpy(self.features(lesson.rows)), torch.from_numpy(lesson.codes)
         held = torch.from_numpy(inner_folds(lesson.groups)[0])
 
@@ -27,6 +36,8 @@ class Model(BaseModel[Settings]):
         return np.asarray(self.features(rows) @ self.weights["slopes"] + self.weights["bias"])
 
     def _solve(self, x: Tensor, codes: Tensor, penalty: float) -> tuple[Tensor, Tensor]:
+        import torch
+
         slopes = torch.zeros(x.shape[1], codes.shape[1], requires_grad=True)
         # The bias moves in small units, to be about as steep as the slopes, which L-BFGS needs.
         shift = torch.zeros(codes.shape[1], requires_grad=True)

@@ -1,5 +1,6 @@
 """Competitions that `init` has never seen, from their files to a scored submission."""
 
+import re
 import shutil
 import zipfile
 
@@ -138,7 +139,19 @@ def with_thousands(table, path):
     table.assign(**cells).to_csv(path, index=False)
 
 
+def with_points(table, path):
+    text = table.to_csv(index=False, sep=";", decimal=",")
+    path.write_text(re.sub(r"(?m);(\d+)(\d{3})$", r";\1.\2", text))
+
+
+def with_total(table, path):
+    sums = table.select_dtypes("number").sum().to_frame().T.assign(Id="Total")
+    pd.concat([table, sums][: 1 + (path.stem == "train")]).to_csv(path, index=False)
+
+
 TWINS = {
+    "points between thousands": with_points,
+    "a total": with_total,
     "German": dated("%d.%m.%Y", ";", ","),
     "British": dated("%d/%m/%Y"),
     "American": dated("%m/%d/%y"),

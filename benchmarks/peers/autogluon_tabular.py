@@ -27,7 +27,6 @@ def fit(target: str, metric: str) -> None:
     predictor = TabularPredictor(target, eval_metric=theirs).fit(train)
     predict = predictor.predict_proba if metric in ("auc", "log_loss") else predictor.predict
     predict(test).to_csv("autogluon.csv")
-    Path("models.txt").write_text(" ".join(predictor.model_names()))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,10 @@
 
 import csv
 import io
+import re
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile
@@ -12,6 +15,7 @@ import pandas as pd
 from pyarrow.parquet import read_schema
 
 from ..workspace.errors import InputError
+from .numerals import bare, decimal_mark
 from .tables import Table
 
 SUFFIXES = {".csv", ".tsv", ".parquet", ".xlsx"}
@@ -42,7 +46,23 @@ def read_table(path: Path) -> Table:
     if len(twice := header[named & header.duplicated()]):
         raise InputError(f"{path}: the header has '{twice.iloc[0]}' twice. Rename one of them.")
     cells = grid.iloc[top + 1 :].loc[:, named].set_axis(header[named].tolist(), axis=1)
-    return Table(path, cells, decimal_comma=separator in (";", "\t"))
+    mark = decimal_mark(bare(pd.Series(cells.head(HEAD).to_numpy().ravel(), dtype="str")))
+    # Where commas part the cells, one inside a cell may as well part a list.
+    return _without_total(Table(path, cells, mark if mark == "." or separator != "," else None))
+
+
+def _without_total(table: Table) -> Table:
+    """A spreadsheet's last line may say that it is the total, and be so."""
+    rest = replace(table, cells=table.cells[:-1])
+    if any(
+        re.fullmatch(r"(?i)(grand )?(total|sum)s?:?", c) for c in table.cells[-1:].to_numpy().flat
+    ):
+        for name in filter(rest.holds_numbers, table.columns):
+            with suppress(InputError):
+                values = table.numbers(name)
+                if values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-3):
+                    return rest
+    return table
 
 
 def _read_grid(path: Path) -> tuple[pd.DataFrame, str | None]:

@@ -1,6 +1,7 @@
 """A table in which every cell stays text until it is asked for as something else."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,10 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from ..workspace.errors import InputError, some, suggest
+from .numerals import NUMBER, bare, decimal_mark, plain
 
 ABSENT = ["", "na", "n/a", "#n/a", "nan", "null"]  # in any column
 MISSING = [*ABSENT, "none", "?", "-", "nat"]  # in a column of numbers or dates
-UNITS = r"^[$€£¥]\s*|\s*[%$€£¥]$"
 FLAG = r"(?i)[01]([.,]0*)?|true|false|yes|no"
 LONGEST = 1000  # characters in a string that a model reads or writes
 
@@ -21,7 +22,7 @@ LONGEST = 1000  # characters in a string that a model reads or writes
 class Table:
     path: Path
     cells: pd.DataFrame  # text, indexed by line number
-    decimal_comma: bool = False
+    decimal: str | None = None  # the mark, for a column that does not show its own
 
     @property
     def columns(self) -> list[str]:
@@ -79,37 +80,26 @@ class Table:
 
     def holds_numbers(self, name: str) -> bool:
         """Whether a column is meant to be numbers, so that text in it is a mistake."""
-        cells = self.some_values(name).str.replace(UNITS, "", regex=True)
-        numbers = cells.str.fullmatch(r"(?i)[-+\x{2212}]?([\d.,]+( \d{3}[\d.,]*)*(e[-+]?\d+)?|inf)")
+        cells = bare(self.some_values(name))
+        numbers = cells.str.fullmatch(r"(?i)[-+]?([\d.,]+(e[-+]?\d+)?|inf)")
         return bool(numbers.sum() >= 0.8 * len(cells) and cells[~numbers].nunique() <= 5)
 
     def numbers(self, name: str, required: bool = False) -> np.ndarray:
         """A column as floats, with NaN for missing values unless a value is `required`."""
-        try:
-            values = np.asarray(pa.array(self.text(name)).cast(pa.float64()))
-        except pa.ArrowInvalid:
-            values = self._written_numbers(name)
+        values = None
+        if self.decimal != ",":
+            with suppress(pa.ArrowInvalid):  # most columns are plain, and this is far quicker
+                values = np.asarray(pa.array(self.text(name)).cast(pa.float64()))
+        values = self._written_numbers(name) if values is None else values
         finite = np.isfinite(values)
         self.refuse(~finite & required, name, "is missing. Write a number, or delete the row")
         return np.where(finite, values, np.nan)
 
     def _written_numbers(self, name: str) -> np.ndarray:
-        """With gaps, units, decimal commas, or marks between the thousands."""
-        cells = self.text(name).str.replace(UNITS, "", regex=True).str.replace("\u2212", "-")
-        cells = cells.str.replace("(\\d)[ \u00a0\u202f'](\\d{3})", r"\1\2", regex=True)
-        # A comma is decimal if the separator or one of the cells says so. A point says it is not.
-        grouping = cells.str.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-        commas = cells.str.contains(",")
-        if (grouping & cells.str.contains(r",.*[,.]")).any() or (
-            cells.str.contains(".", regex=False).any() and not (commas & ~grouping).any()
-        ):
-            cells = cells.mask(grouping, cells.str.replace(",", ""))
-        elif commas.any() and (self.decimal_comma or (commas & ~grouping).any()):
-            dotted = cells.str.fullmatch(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?")
-            plain_point = cells.str.contains(".", regex=False) & ~dotted
-            if not plain_point.any():
-                cells = cells.str.replace(".", "").str.replace(",", ".")
-        number = cells.str.fullmatch(r"(?i)[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)")
+        cells = bare(self.text(name))
+        if mark := decimal_mark(cells) or self.decimal:
+            cells = plain(cells, mark)
+        number = cells.str.fullmatch(NUMBER)
         why = "is not a number. Write one like 1234.5, or list the column under `categories`"
         self.refuse(~number & ~cells.str.lower().isin(MISSING), name, why)
         return cells.where(number).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)

@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import PurePosixPath
 
 from ..data.competition import Long
+from ..data.dates import holds_dates
 from ..data.image_files import classes_from_names, has_images, subfolders, walk_images
 from ..data.tables import Table, find_name
 from ..workspace.errors import InputError, some
@@ -126,7 +127,10 @@ def _targets(findings: Findings, train: Table, taken: set[str | None]) -> dict[s
     if sample is None:
         if len(hidden) > 1 and not named and all(map(train.holds_flags, hidden)):
             return {name: name for name in hidden}
-        target = named or hidden[-1]
+        varied = [
+            n for n in hidden[-9:] if train.text(n).nunique() > 1 and not holds_dates(train, n)
+        ]
+        target = named or (varied or hidden)[-1]
         if rivals := [name for name in hidden if name != target and not named]:
             findings.doubts["targets"] = f"or {some(rivals, 4)}: --set targets=NAME"
         return {target: target}

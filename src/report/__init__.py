@@ -1,12 +1,11 @@
 """One page about a competition's run. It holds its own pictures and style, and has no scripts."""
 
-import math
 from pathlib import Path
-from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from . import classes, numbers, overview, strings
+from .blocks import shown
 from .results import Results
 
 __all__ = ["Results", "render"]
@@ -35,7 +34,7 @@ def render(results: Results) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters |= {"shown": _shown, "kind": lambda block: type(block).__name__}
+    pages.filters |= {"shown": shown, "kind": lambda block: type(block).__name__}
     return pages.get_template("page.html.jinja").render(
         name=results.paths.competition,
         scoring=results.task.scoring,
@@ -43,11 +42,3 @@ def render(results: Results) -> str:
         scores=overview.scores(results),
         sections={title: blocks for title, blocks in sections.items() if blocks},
     )
-
-
-def _shown(cell: Any) -> str:
-    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
-        return "\u2013"
-    if isinstance(cell, float):
-        return f"{cell:,.0f}" if 1000 <= abs(cell) < 1e12 else f"{round(cell, 6):.4g}"
-    return f"{cell:,}" if isinstance(cell, int) else str(cell)[:300]

@@ -1,5 +1,6 @@
 """What a page is made of. `page.html.jinja` has a macro for each, and escapes all their text."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -58,3 +59,12 @@ class Notes:
 
 
 Block = Gallery | Listing | Matrix | Difference | Charts | Notes
+
+
+def shown(cell: Any) -> str:
+    """A number or a text, as the page writes it."""
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return "\u2013"
+    if isinstance(cell, float):
+        return f"{cell:,.0f}" if 1000 <= abs(cell) < 1e12 else f"{round(cell, 6):.4g}"
+    return f"{cell:,}" if isinstance(cell, int) else str(cell)[:300]

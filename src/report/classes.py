@@ -49,7 +49,7 @@ def errors(results: Results) -> Iterator[Block]:
     doubted = [row for row in np.argsort(belief, kind="stable")[:12] if not right[row]]
 
     def verdict(row: int) -> str:
-        said = "" if right[row] else f", not {_named(results, given[row])}"
+        said = "" if right[row] else f", taken for {_named(results, given[row])}"
         return _named(results, labels[row]) + said
 
     if results.rows.images:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .blocks import Block, Charts, Listing
+from .blocks import Block, Charts, Listing, shown
 from .charts import against, histogram
 from .results import Results
 
@@ -12,7 +12,7 @@ TARGETS = 24  # that get a chart
 
 
 def caption(results: Results, row: int) -> str:
-    return ", ".join(f"{value:.4g}" for value in results.truth.labels[row][:2])
+    return "; ".join(shown(value) for value in results.truth.labels[row][:2])
 
 
 def targets(results: Results) -> Iterator[Block]:
@@ -32,7 +32,10 @@ def errors(results: Results) -> Iterator[Block]:
     metric = "r2" if results.task.scoring.own else results.task.metric
     charts = [
         against(
-            f"{name}: {metric} {each[name]:.3g}", labels[:, i], answers[:, i], ("true", "predicted")
+            f"{name}: {metric} {shown(each[name])}",
+            labels[:, i],
+            answers[:, i],
+            ("true", "predicted"),
         )
         for i, name in enumerate(results.task.outputs[:TARGETS])
     ]

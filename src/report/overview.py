@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from .blocks import Block, Charts, Gallery, Listing, Notes
+from .blocks import Block, Charts, Gallery, Listing, Notes, shown
 from .charts import curve
 from .results import Results, spread
 
@@ -18,8 +18,8 @@ def scores(results: Results) -> Listing:
     rows = []
     for name, weight in weights.items():
         own = results.metrics.get(name, {})
-        interval = own.get("low") is not None and f"{own['low']:.3g} to {own['high']:.3g}"
-        rows.append([name, own.get("score"), interval or None, float(weight)])
+        interval = "\u00a0to\u00a0".join(shown(own.get(end)) for end in ("low", "high"))
+        rows.append([name, own.get("score"), interval if own else None, round(float(weight), 2)])
     return Listing("Models", ["Model", "Score", "95% interval", "Weight"], rows, bars=True)
 
 

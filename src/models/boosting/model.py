@@ -3,6 +3,7 @@
 So predicting never loads LightGBM, whose OpenMP runtime can crash beside torch's on macOS.
 """
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -55,6 +56,7 @@ class Model(BaseModel[Settings]):
             "force_col_wise": True,
             "verbose": -1,
         }
+        grow = partial(lightgbm.train, options, keep_training_booster=True)  # or it is copied
         rounds, numbers = settings.rounds, np.arange(len(x))
         if settings.patience:
             held = inner_folds(lesson.groups)[0]
@@ -63,10 +65,10 @@ class Model(BaseModel[Settings]):
                 lightgbm.early_stopping(settings.patience, verbose=False),
             )
             trial = [dataset(numbers[held], reference=known)]
-            best = lightgbm.train(options, known, rounds, trial, feval=error, callbacks=[stop])
+            best = grow(known, rounds, trial, feval=error, callbacks=[stop])
             # A third more rows bear more trees, and a few rows can call for far too few.
             rounds = min(int(1.25 * best.best_iteration) + settings.patience, rounds)
-        booster = lightgbm.train(options, dataset(numbers), rounds)
+        booster = grow(dataset(numbers), rounds)
         self.weights |= _flatten(
             [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
         )

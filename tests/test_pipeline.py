@@ -232,12 +232,11 @@ def test_an_export_stands_alone(built, workspace, tmp_path):
         return (tmp_path / "out.csv").read_text()
 
     assert predicted() == (built / "submissions/toy.csv").read_text()
-    shutil.rmtree(data / "test_images")
     for row in range(30):
         photo(data / f"test_images/new{row}.png", row)
-    (data / "test.csv").write_text("id,rain,sun\n" + "".join(f"new{n},0,0\n" for n in range(30)))
-    assert [line.split(",")[0] for line in predicted().split()[1:]] == [
-        f"new{n}" for n in range(30)
-    ]
+    with open(data / "test.csv", "a") as table:
+        table.writelines(f"new{row},0,0\n" for row in range(30))
+    ids = [line.split(",")[0] for line in predicted().split()]
+    assert ids == [line.split(",")[0] for line in (data / "test.csv").read_text().split()]
     kernel = json.loads((export / "kernel-metadata.json").read_text())
     nbformat.validate(nbformat.read(export / kernel["code_file"], 4))

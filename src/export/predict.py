@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..data.competition import Competition
 from ..data.parts import Listed, checked, list_test
-from ..data.sources import Sources
+from ..data.sources import PLACEHOLDER, Sources
 from ..data.submission import Form
 from ..predictor import Predictor
 from ..workspace.errors import InputError
@@ -18,31 +18,46 @@ def predict_test_part(name: str, competition: Competition) -> pd.DataFrame:
     if not Path(competition.data).is_dir():
         raise InputError(f"{competition.data} is not a folder. Give the competition's folder.")
     predictor = Predictor(Paths(name))
-    listed, form = _listed(competition, predictor)
+    known = pd.read_parquet(predictor.paths.test / "rows.parquet").set_index("_id")
+    listed, form = _listed(_with_test_part(competition), predictor, known.index.tolist())
     (part,) = checked(competition.root, predictor.schema, listed)
     rows = predictor.embedded(part.rows(competition.root))
     # Predictions from outside are of the test rows that there were, and of no others.
-    known = pd.read_parquet(predictor.paths.test / "rows.parquet").set_index("_id")
-    outside = known.index.tolist() == rows.ids and known.equals(rows.columns.rename_axis("_id"))
+    outside = known.equals(rows.columns.rename_axis("_id"))
     return predictor.submission(form, rows.ids, *predictor.predict(rows, outside))
 
 
-def _listed(competition: Competition, predictor: Predictor) -> tuple[Listed, Form]:
-    """A placeholder's sample may have stayed, or gone, when the test part was replaced."""
+def _with_test_part(competition: Competition) -> Competition:
+    """For one that had none, the usual names are tried."""
+    if competition.test or competition.test_images:
+        return competition
+    root = competition.root
+    folder = next(name for name in ("test_images", "test", ".") if (root / name).is_dir())
+    table = "test.csv" if (root / "test.csv").exists() or not competition.train_images else None
+    found = {"test": table, "test_images": competition.train_images and folder}
+    return competition.model_copy(update=found)
 
-    def without(*tables: str) -> tuple[Listed, Form]:
-        settings = competition.model_copy(update=dict.fromkeys(tables))
-        return list_test(Sources(settings), predictor.schema, predictor.form)
 
-    if (
-        competition.test is None and competition.test_images is None
-    ):  # then it is a folder of images
-        competition = competition.model_copy(update={"test_images": "."})
+def _listed(competition: Competition, predictor: Predictor, old: list[str]) -> tuple[Listed, Form]:
+    """The sample may have gone, or stayed as it was, when the test part was replaced."""
+
+    def by(sample: str | None) -> tuple[Listed, Form]:
+        sources = Sources(competition.model_copy(update={"sample": sample}))
+        return list_test(sources, predictor.schema, predictor.form)
+
+    # In a folder that train shares, only the sample tells which images are test's.
+    if not competition.sample or (
+        competition.test is None and competition.test_images == competition.train_images
+    ):
+        return by(competition.sample)
     try:
-        return without()
+        found = by(competition.sample)
+        ids = found[0].columns.index.tolist()
+        if ids != old or len(ids) >= PLACEHOLDER or len(by(None)[0].columns) == len(ids):
+            return found
+        trouble = "The sample is still the placeholder's."
     except InputError as error:
-        if competition.sample is None:
-            raise
-        found = without("sample")
-        print(f"{error}\nGoing by the test part alone, without the sample.", file=sys.stderr)
-        return found
+        trouble = str(error)
+    found = by(None)
+    print(f"{trouble}\nGoing by the test part alone, without the sample.", file=sys.stderr)
+    return found

@@ -113,7 +113,8 @@ class NetworkModel(BaseModel[S]):
                 for row in range(2)
                 for epoch, view in enumerate(views, 1)
             ]
-            galleries.append(gallery("data", "two images as training augments them", pictures))
+            different = list(dict(reversed(pictures)).items())[::-1]
+            galleries.append(gallery("data", "two images as training augments them", different))
         parameters = sum(each.numel() for each in self.network.parameters())
         return {"galleries": galleries, "layers": layers, "parameters": parameters}
 

@@ -3,6 +3,9 @@
 plants-fast: {data: plants}
 plants-best: {data: plants, preset: best}
 plants-published: {data: plants, preset: published}
+# The same rows as a competition that nothing is known of, with and without their photos.
+plants-unknown: {data: plants, unknown: [train_images, test_images]}
+plants-columns: {data: plants, unknown: []}
 beans-fast: {data: beans}
 beans-best: {data: beans, preset: best}
 dogs120-fast: {data: dogs120}

@@ -8,6 +8,7 @@ DATA holds the sets that docs/benchmarks.md describes. Run nothing else meanwhil
 import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -54,9 +55,22 @@ def edit_params(workspace: Path, case: dict) -> None:
     yaml.dump(params, path)
 
 
+def disguised(source: Path, folders: list[str], target: Path) -> Path:
+    """Under other column names, and with only these of its image folders."""
+    target.mkdir(parents=True)
+    for table in source.glob("*.csv"):
+        header, _, rows = table.read_text().partition("\n")
+        (target / table.name).write_text(f"{header.replace('SOIL_', 'GROUND_')}\n{rows}")
+    for folder in folders:
+        shutil.copytree(source / folder, target / folder)
+    return target
+
+
 def measure(case: dict, data: Path, workspace: Path) -> str:
     name = case["data"]
     workspace.mkdir(parents=True)
+    if "unknown" in case:
+        data = disguised(data / name, case["unknown"], workspace.with_suffix(".data") / name).parent
     options = ["--data", data / name, "--preset", case.get("preset", "fast")]
     steps = [timed("medalist", "init", ".", *options, cwd=workspace)]
     edit_params(workspace, case)

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from ..data.dates import read_dates
 from ..data.rows import matches
 from ..data.schema import Schema
 from ..presets import Proposal
@@ -18,7 +19,8 @@ def describe_data(proposal: Proposal) -> None:
         return f"{text} (a guess; {doubt})" if doubt else text
 
     schema = Schema.learn(settings, train, features)
-    schema.read(train, settings.key)  # a date that can be read two ways is asked about now
+    for name in filter(lambda name: schema.kinds[name] == "date", features):
+        read_dates(train, name, schema.day_first)  # asks now, if it can be read two ways
     kinds = {
         kind: [n for n in features if schema.kinds[n] == kind] for kind in schema.kinds.values()
     }

@@ -80,4 +80,4 @@ class Schema:
     def _typed(self, frame: pd.DataFrame) -> pd.DataFrame:
         wanted = {name: DTYPES[kind] for name, kind in self.kinds.items()}
         other = {name: dtype for name, dtype in frame.dtypes.items() if dtype != wanted[str(name)]}
-        return frame.astype({name: wanted[str(name)] for name in other})
+        return frame.astype({name: wanted[str(name)] for name in other}).copy()  # in few blocks

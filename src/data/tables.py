@@ -76,7 +76,7 @@ class Table:
         return cells[~cells.str.lower().isin(MISSING)]
 
     def empty(self, name: str) -> bool:
-        return bool(self.text(name).str.lower().isin([*ABSENT, "?"]).all())
+        return all(cell.lower() in ABSENT for cell in self.text(name))
 
     def holds_numbers(self, name: str) -> bool:
         """Whether a column is meant to be numbers, so that text in it is a mistake."""

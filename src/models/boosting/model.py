@@ -75,7 +75,7 @@ class Model(BaseModel[Settings]):
 
     def outputs(self, rows: Rows) -> np.ndarray:
         x, start = self._inputs(rows), self.weights["start"]
-        leaves = (_walk(x[part], self.weights) for part in chunks(len(x), 256))
+        leaves = (_walk(x[part], self.weights) for part in chunks(len(x), 32))
         sums = [values.reshape(len(values), -1, len(start)).sum(axis=1) for values in leaves]
         return np.asarray(np.concatenate(sums) + start)
 
@@ -113,10 +113,12 @@ def _flatten(trees: list[dict[str, Any]]) -> Arrays:
 
 def _walk(x: np.ndarray, trees: Arrays) -> np.ndarray:
     """The value of the leaf that each row reaches in each tree: [rows, trees]."""
-    at = np.tile(trees["roots"], (len(x), 1))
-    while True:
-        right = np.take_along_axis(x, trees["feature"][at], axis=1) > trees["threshold"][at]
-        below = trees["children"][at, right.astype(int)]
-        if (below == at).all():
-            return np.asarray(trees["value"][at])
-        at = below
+    children, roots = trees["children"].ravel(), trees["roots"]
+    at, cells = np.tile(roots, len(x)), x.ravel()
+    walking, starts = np.arange(len(at)), np.repeat(np.arange(len(x)) * x.shape[1], len(roots))
+    while len(walking):  # most reach their leaf long before the deepest does
+        here = at[walking]
+        right = cells[starts[walking] + trees["feature"][here]] > trees["threshold"][here]
+        at[walking] = below = children[2 * here + right]
+        walking = walking[below != here]
+    return np.asarray(trees["value"][at].reshape(len(x), -1))

@@ -135,6 +135,7 @@ stages:
         - src/chem/guard.py
         - src/chem/molecules.py
         - src/data/competition.py
+        - src/data/numerals.py
         - src/data/table_files.py
         - src/data/tables.py
         - src/metrics

@@ -8,11 +8,15 @@ stages:
     always_changed: true
     deps:
       - pipeline/check.py
+      - pipeline/stage.py
       - src
     outs:
-      - artifacts/_inputs
+      # They persist, or a second run in this workspace would take them from under the first.
+      - artifacts/_inputs:
+          persist: true
       - backbones.json:
           cache: false
+          persist: true
 
   demo:
     foreach: ${demos}
@@ -23,6 +27,7 @@ stages:
       deps:
         - artifacts/_inputs/demos.json
         - pipeline/demo.py
+        - pipeline/stage.py
         - src/chem
         - src/demo
         - src/workspace
@@ -39,6 +44,7 @@ stages:
         - ${item.data}
         - artifacts/_inputs/${key}.prepare.json
         - pipeline/prepare.py
+        - pipeline/stage.py
         - src/chem/guard.py
         - src/chem/molecules.py
         - src/data
@@ -61,10 +67,13 @@ stages:
       deps:
         - artifacts/${item.competition}/train/images.parquet
         - pipeline/embed.py
+        - pipeline/stage.py
         - src/backbones
         - src/data/competition.py
         - src/data/images.py
+        - src/data/vectors.py
         - src/training/device.py
+        - src/training/workers.py
         - src/workspace
       outs:
         - artifacts/${item.competition}/embeddings/${key}
@@ -78,10 +87,12 @@ stages:
       deps:
         - artifacts/${item.competition}/train
         - pipeline/draw.py
+        - pipeline/stage.py
         - src/chem
         - src/data/drawings.py
         - src/data/images.py
         - src/data/rows.py
+        - src/data/vectors.py
         - src/draw.py
         - src/workspace
       outs:
@@ -97,6 +108,7 @@ stages:
         - artifacts/${item.competition}/train
         - artifacts/${item.competition}/${item.reads}
         - pipeline/train.py
+        - pipeline/stage.py
         - src/backbones
         - src/chem/building.py
         - src/chem/graph.py
@@ -132,6 +144,7 @@ stages:
         - artifacts/${key}/train
         - artifacts/${key}/models
         - pipeline/ensemble.py
+        - pipeline/stage.py
         - src/chem/guard.py
         - src/chem/molecules.py
         - src/data/competition.py
@@ -157,10 +170,13 @@ stages:
       deps:
         - artifacts/${item.competition}/test/images.parquet
         - pipeline/embed.py
+        - pipeline/stage.py
         - src/backbones
         - src/data/competition.py
         - src/data/images.py
+        - src/data/vectors.py
         - src/training/device.py
+        - src/training/workers.py
         - src/workspace
       outs:
         - artifacts/${item.competition}/test_embeddings/${key}
@@ -173,6 +189,7 @@ stages:
         - artifacts/${key}
         - artifacts/_inputs/${key}.submit.json
         - pipeline/submit.py
+        - pipeline/stage.py
         - src/backbones
         - src/chem/guard.py
         - src/chem/molecules.py
@@ -198,6 +215,7 @@ stages:
         - metrics/${key}
         - plots/${key}
         - pipeline/report.py
+        - pipeline/stage.py
         - src/chem/depiction.py
         - src/chem/guard.py
         - src/chem/molecules.py
@@ -206,6 +224,7 @@ stages:
         - src/report
         - src/tasks
         - src/validation/blending.py
+        - src/validation/settings.py
         - src/validation/truth.py
         - src/workspace
       outs:

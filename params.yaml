@@ -175,3 +175,5 @@ ensembles:
   molecules:
     members: [captioner, reader]
     method: weighted
+
+compute: {processes: 1, machines: 1}

@@ -15,6 +15,7 @@ from src.models import kinds, settings_class
 from src.models.shared.settings import ImageSettings, ModelSettings, WriterSettings
 from src.training.settings import Augment, Training
 from src.validation.settings import Ensemble, Outside
+from src.workspace.compute import Compute
 
 PAGE = Path(__file__).with_name("params.md")
 SHARED = {
@@ -66,6 +67,7 @@ def page() -> str:
         *map(kind_table, kinds()),
         table("## ensembles", Ensemble),
         table("### An entry of `outside`", Outside),
+        table("## compute", Compute),
         table("## demos", Demo),
     ]
     return "\n\n".join(parts) + "\n"

@@ -9,14 +9,21 @@ from pathlib import Path
 
 from src.backbones.weights import revision
 from src.check import Plan
+from src.workspace.checkpoints import sweep
+from src.workspace.compute import Compute
 from src.workspace.errors import InputError, reported
 from src.workspace.files import staged_folder, write_json
 from src.workspace.params import Params
 from src.workspace.paths import BACKBONES, DEMOS, INPUTS, Paths
 
+from .stage import refuse_company
+
 
 def main() -> None:
-    plan = Plan(Params())
+    refuse_company()
+    sweep()
+    params = Params()
+    plan, _ = Plan(params), Compute.of(params)
     for competition in plan.competitions.values():
         if Path(competition.data) not in [DEMOS / key for key in plan.demos]:
             competition.check_place()

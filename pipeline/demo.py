@@ -1,12 +1,11 @@
 """Generate one demo competition."""
 
-import sys
-
 from src.demo import Demo, generate
-from src.workspace.errors import reported
 from src.workspace.files import staged_folder
 from src.workspace.params import Params
 from src.workspace.paths import DEMOS
+
+from .stage import run
 
 
 def main(key: str) -> None:
@@ -16,5 +15,4 @@ def main(key: str) -> None:
 
 
 if __name__ == "__main__":
-    with reported():
-        main(sys.argv[1])
+    run(main)

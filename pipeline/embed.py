@@ -1,15 +1,16 @@
 """Embed the images of one part, `train` or `test`, with a frozen backbone."""
 
-import sys
-
-from src.backbones.embed import embed, save_embedding
+from src.backbones.embed import save_embedding
 from src.backbones.settings import Embedding
+from src.backbones.weights import revision
 from src.data.competition import Competition
 from src.data.images import Images
-from src.workspace.errors import reported
+from src.workspace.checkpoints import resumable
 from src.workspace.files import staged_folder
 from src.workspace.params import Params
 from src.workspace.paths import Paths
+
+from .stage import run
 
 
 def main(key: str, part: str) -> None:
@@ -22,10 +23,13 @@ def main(key: str, part: str) -> None:
         "train": (paths.train, paths.embeddings),
         "test": (paths.test, paths.test_embeddings),
     }[part]
-    with staged_folder(target / key) as folder:
-        save_embedding(folder, settings, embed(settings, Images.listed(source, root)))
+    facts = settings, revision(settings.backbone)
+    with (
+        resumable(f"embed@{key}@{part}", [source / "images.parquet"], facts) as checkpoint,
+        staged_folder(target / key) as folder,
+    ):
+        save_embedding(folder, settings, Images.listed(source, root), checkpoint)
 
 
 if __name__ == "__main__":
-    with reported():
-        main(*sys.argv[1:])
+    run(main, shared=lambda *_: True)

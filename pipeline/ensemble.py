@@ -1,16 +1,16 @@
 """Blend one competition's models."""
 
 import json
-import sys
 
 from src.validation.blending import summary
 from src.validation.ensemble import build_ensemble
 from src.validation.settings import Ensemble
 from src.validation.truth import Truth
-from src.workspace.errors import reported
 from src.workspace.files import staged_folder, write_json
 from src.workspace.params import Params
 from src.workspace.paths import Paths
+
+from .stage import run
 
 
 def main(key: str) -> None:
@@ -26,5 +26,4 @@ def main(key: str) -> None:
 
 
 if __name__ == "__main__":
-    with reported():
-        main(sys.argv[1])
+    run(main)

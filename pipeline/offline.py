@@ -21,13 +21,11 @@ def main() -> None:
     from src.data.competition import Competition
     from src.export.predict import predict_test_part
     from src.workspace.errors import reported
-    from src.workspace.files import write_csv
 
     name, settings = json.loads(Path("competition.json").read_text(encoding="utf-8")).popitem()
     with reported():
-        table = predict_test_part(name, Competition(**settings, data=str(data)))
-        write_csv(output, table)
-    print(f"Wrote {len(table)} rows to {output}")
+        count = predict_test_part(name, Competition(**settings, data=str(data)), output)
+    print(f"Wrote {count} rows to {output}")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from src.data.competition import Competition
@@ -10,14 +11,14 @@ from src.data.new_rows import rows_from_images, rows_from_table
 from src.data.table_files import SUFFIXES
 from src.predictor import Predictor
 from src.workspace.errors import InputError, reported, some
-from src.workspace.files import staged_folder, write_csv
+from src.workspace.files import staged_folder, write_parts
 from src.workspace.params import Params
 from src.workspace.paths import Paths
 
 
 def main(key: str, source: str, output: str, images: str, explain: str) -> None:
     competition, path = Params().read("competitions", key, Competition), Path(source)
-    predictor, root = Predictor(Paths(key)), Path(competition.data)
+    predictor, root = Predictor(Paths(key)), competition.folder
     for target in filter(None, (output, explain)):
         if Path(target).resolve().is_relative_to(root.resolve()):
             raise InputError(f"{target} is inside the competition's data. Write it somewhere else.")
@@ -43,17 +44,18 @@ def main(key: str, source: str, output: str, images: str, explain: str) -> None:
         with staged_folder(Path(explain)) as folder:
             if not predictor.explain(rows, folder):
                 raise InputError(f"Only a `reader` explains, and {key} has none. Drop --explain.")
-    predictions, answers = predictor.predict(predictor.embedded(rows))
 
-    if len(rows) == 1:
-        print("\n".join(predictor.task.describe(predictions[0], answers[0])))
-    table = predictor.submission(form, rows.ids, predictions, answers)
-    table = pd.concat([table, predictor.task.extras(predictions, answers)], axis=1)
+    def extras(predictions: np.ndarray, answers: np.ndarray) -> pd.DataFrame:
+        if len(rows) == 1:
+            print("\n".join(predictor.task.describe(predictions[0], answers[0])))
+        return predictor.task.extras(predictions, answers)
+
+    texts = predictor.csv(form, rows, seen=extras)
     if output:
-        write_csv(Path(output), table)
-        print(f"Wrote {len(table)} rows to {output}")
-    elif len(rows) != 1:
-        print(table.to_csv(index=False), end="")
+        write_parts(Path(output), texts)
+        print(f"Wrote {form.count(len(rows))} rows to {output}")
+    else:
+        sys.stdout.writelines(text for text in texts if len(rows) != 1)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,22 @@
 """Read and check one competition's data, and deal its folds."""
 
-import sys
-
 from src.data.competition import Competition
 from src.data.rows import select
 from src.prepare import prepare
-from src.workspace.errors import reported
+from src.workspace.checkpoints import resumable
+from src.workspace.files import stamp
 from src.workspace.params import Params
 from src.workspace.paths import Paths
+
+from .stage import run
 
 
 def main(key: str) -> None:
     params, paths = Params(), Paths(key)
-    prepared = prepare(params.read("competitions", key, Competition))
+    competition = params.read("competitions", key, Competition)
+    facts = competition, stamp(competition.root)
+    with resumable(f"prepare@{key}", [], facts) as checkpoint:
+        prepared = prepare(competition, checkpoint)
     features, truth = list(prepared.train.columns), prepared.truth
     # A model that asks for a missing column fails now, not after the others have trained.
     for name, model in params.sections["models"].items():
@@ -28,5 +32,4 @@ def main(key: str) -> None:
 
 
 if __name__ == "__main__":
-    with reported():
-        main(sys.argv[1])
+    run(main)

@@ -10,7 +10,7 @@ from .demo import Demo
 from .models import ModelSettings, read_settings
 from .validation.settings import Ensemble
 from .workspace.errors import InputError, suggest
-from .workspace.files import digests
+from .workspace.files import digests, stamp
 from .workspace.params import SECTIONS, Params, check_name
 
 
@@ -41,7 +41,12 @@ class Plan:
         for key, model in self.models.items():
             self._check_model(key, model)
         for key, ensemble in self.ensembles.items():
-            self._competition(key, "ensembles")
+            task = self._competition(key, "ensembles").task
+            if ensemble.method == "stacked" and task != "regression":
+                raise InputError(
+                    f"params.yaml: ensembles.{key}.method: `stacked` is for regression. "
+                    "Use `weighted`."
+                )
             for name in set(ensemble.outside) & set(self.models):
                 raise InputError(
                     f"params.yaml: ensembles.{key}.outside.{name} is a model. Rename it."
@@ -69,7 +74,10 @@ class Plan:
 
     def inputs(self, competition: str) -> dict[str, dict[str, Any]]:
         """For each stage, what it depends on that dvc.yaml cannot name."""
-        inputs = {"prepare": digests(self.competitions[competition].own_files)}
+        settings = self.competitions[competition]
+        inputs = {"prepare": digests(settings.own_files)}
+        if settings.pointer:
+            inputs["prepare"][settings.data] = stamp(settings.root)
         if competition in self.ensembles:
             outside = self.ensembles[competition].outside.values()
             inputs["ensemble"] = digests(each.oof for each in outside)

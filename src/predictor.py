@@ -1,6 +1,8 @@
 """A competition's trained ensemble. It needs the artifacts alone, never the params."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +18,12 @@ from .models import ModelSettings, create_model, settings_class
 from .models.shared.base import BaseModel
 from .tasks import restore_task
 from .validation.outside import read_outside
+from .workspace.checkpoints import NOWHERE, Arrays, Checkpoint, joined
 from .workspace.errors import InputError
 from .workspace.files import read_manifest
 from .workspace.paths import Paths
+
+BLOCK = 16_384  # rows whose predictions are held at once
 
 
 @dataclass(frozen=True)
@@ -45,28 +50,58 @@ class Predictor:
         return sorted({key for member in self.members for key in member.settings.embedding_keys})
 
     def embedded(self, rows: Rows) -> Rows:
-        """New rows, with the embeddings that the members read."""
-        embeddings = {}
-        for key in self.embedding_keys if rows else ():
+        """With the embeddings that the members read."""
+        embeddings = dict(rows.embeddings)
+        for key in set(self.embedding_keys) - set(embeddings):
             stored = read_manifest(self.paths.embeddings / key)["settings"]
-            embeddings[key] = embed(Embedding.model_validate(stored), rows.pictures)
+            embeddings[key] = joined(embed(Embedding.model_validate(stored), rows.pictures))
         return replace(rows, embeddings=embeddings)
 
-    def predict(self, rows: Rows, outside: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    def predict(
+        self, rows: Rows, outside: bool = False, checkpoint: Checkpoint = NOWHERE
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Predictions and answers. For the test rows alone, there are those from `outside` too."""
         if not rows:
             predictions = np.zeros((0, len(self.task.outputs)))
             return predictions, self.blend.decide(predictions)
-        members = [self._from_outside(name, rows) for name in self.outside if outside]
-        members = [self._predict_member(member, rows) for member in self.members] + members
+        others, rows = (
+            [self._from_outside(n, rows) for n in self.outside if outside],
+            self.embedded(rows),
+        )
+        members = [self._predict_member(member, rows, checkpoint) for member in self.members]
         blend = self.whole_blend if outside else self.blend
-        predictions = blend.join(np.stack(members))
+        predictions = blend.join(np.stack(members + others))
         return predictions, blend.decide(predictions)
 
     def submission(
         self, form: Form, ids: list[str], predictions: np.ndarray, answers: np.ndarray
     ) -> pd.DataFrame:
         return form.fill(ids, self.task.cells(form.cells, predictions, answers))
+
+    def csv(
+        self,
+        form: Form,
+        rows: Rows,
+        outside: bool = False,
+        checkpoint: Checkpoint = NOWHERE,
+        seen: Callable[[np.ndarray, np.ndarray], pd.DataFrame] | None = None,
+    ) -> Iterator[str]:
+        """The submission's text, a block of rows at a time, with any columns that `seen` adds."""
+
+        def text(block: Rows, number: int) -> Arrays:
+            found = self.predict(block, outside, checkpoint / f"block{number}")
+            table = self.submission(form, block.ids, *found)
+            table = pd.concat([table, seen(*found)], axis=1) if seen else table
+            lines = table.to_csv(index=False, header=not number, lineterminator="\n")
+            return {"text": np.frombuffer(lines.encode(), np.uint8)}
+
+        size = max(len(rows), 1) if form.lines else BLOCK  # a row's lines may lie anywhere
+        for number, block in enumerate(rows.blocks(size)):
+            yield (
+                checkpoint.once(f"text{number}", partial(text, block, number))["text"]
+                .tobytes()
+                .decode()
+            )
 
     def explain(self, rows: Rows, folder: Path) -> bool:
         """By the first member that can, if there is one."""
@@ -82,12 +117,14 @@ class Predictor:
             raise InputError(f"params.yaml: the `outside` member '{name}' has no `test`. Add it.")
         return np.asarray(read_outside(path, self.task, rows.ids))
 
-    def _predict_member(self, member: Member, rows: Rows) -> np.ndarray:
+    def _predict_member(self, member: Member, rows: Rows, checkpoint: Checkpoint) -> np.ndarray:
         """Each fold's model is calibrated alone, as it was when it was scored."""
-        model = create_model(member.settings, self.task)
+        model, folds = create_model(member.settings, self.task), []
         calibration = self.task.blend_class(**member.calibration)
-        files = (member.folder / f"fold{fold}.safetensors" for fold in member.folds)
-        folds = [calibration.join(model.load(file).predict(rows)[None]) for file in files]
+        for fold in member.folds:
+            model.load(member.folder / f"fold{fold}.safetensors")
+            predictions = model.predict(rows, checkpoint / member.folder.name / str(fold))
+            folds.append(calibration.join(predictions[None]))
         return self.task.pool(np.stack(folds))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .data.competition import Competition
-from .data.folds import assign_folds, duplicate_key, link, read_folds
+from .data.folds import assign_folds, assign_holdout, duplicate_key, link, read_folds
 from .data.image_files import is_image
 from .data.likeness import near_copies
 from .data.parts import Listed, Part, checked, list_test
@@ -18,6 +18,7 @@ from .data.table_files import read_table
 from .guards import suspicions
 from .tasks import Task, task_class
 from .validation.truth import Truth
+from .workspace.checkpoints import NOWHERE, Checkpoint
 from .workspace.errors import InputError
 from .workspace.files import staged_folder, write_manifest
 
@@ -43,7 +44,7 @@ class Prepared:
             write_manifest(test_folder, stored)
 
 
-def prepare(competition: Competition) -> Prepared:
+def prepare(competition: Competition, checkpoint: Checkpoint = NOWHERE) -> Prepared:
     sources = Sources(competition)
     table, key = sources.train, competition.key
     task, labels = read_labels(sources)
@@ -60,14 +61,15 @@ def prepare(competition: Competition) -> Prepared:
     # A sample that the task cannot fill is found now, not after the training.
     task.cells(form.cells, np.zeros((0, len(task.outputs))), labels[:0])
     listed, form = list_test(sources, schema, form)
-    train, test = checked(sources.root, schema, Listed(columns, paths), listed)
+    train, test = checked(sources.root, schema, [Listed(columns, paths), listed], checkpoint)
 
     copies = _copies(train, competition)
     named = [
         pd.Series(table.categories(name)[order]).replace("", None) for name in competition.group
     ]
     groups = link(len(ids), [pd.Series(copies), *named])
-    truth = Truth(task, np.array(ids), labels, _folds(sources, task, labels, ids, groups), groups)
+    folds = _folds(sources, task, labels, ids, groups)
+    truth = Truth(task, np.array(ids, dtype=object), labels, folds, groups)
     notes = suspicions(train.columns, test.columns if sources.real_test else None, truth, copies)
     return Prepared(train, truth, test, schema, form, sources.molecules(), notes)
 
@@ -98,8 +100,8 @@ def _copies(train: Part, competition: Competition) -> np.ndarray:
     pairs = None
     if len(train.images):
         keys.append(train.images["hash"])
-    if "sketch" in train.images and len(train.images):
-        pairs = near_copies(np.stack(train.images["sketch"].tolist()))
+    if train.sketches is not None and len(train.sketches):
+        pairs = near_copies(train.sketches)
     return link(len(train.columns), keys, pairs)
 
 
@@ -114,4 +116,6 @@ def _folds(
             f"{sources.train.path} has {count} unrelated rows or groups, too few for "
             f"{settings.folds} folds. Add rows, or lower `folds` in params.yaml."
         )
+    if settings.holdout:
+        return assign_holdout(groups, task.strata(labels), settings.holdout, settings.seed)
     return assign_folds(groups, task.strata(labels), settings.folds, settings.seed)

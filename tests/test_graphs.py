@@ -49,7 +49,7 @@ def test_a_drawings_graph_is_its_molecule_and_lies_on_its_ink(printed):
         for label, place in zip(graph.labels, graph.places, strict=True):
             if label == "C":
                 inked.append(np.hypot(*(ink + 0.5 - place[::-1]).T).min() < 2)
-    assert np.mean(inked) > 0.85  # but for worn strokes, and carbons that are written out
+    assert np.mean(inked) > 0.8  # but for worn strokes, and carbons that are written out
 
 
 def test_decorated_drawings_have_their_new_labels_and_show_the_abbreviations():

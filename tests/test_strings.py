@@ -14,7 +14,7 @@ from src.tasks import Scoring
 from src.tasks.candidates import ConsensusBlend, prediction
 from src.tasks.sequence import Sequence
 from src.tasks.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
-from src.training.loop import Course
+from src.training.course import Course
 from src.training.settings import Training
 from src.validation.blending import validate
 from src.validation.truth import Truth
@@ -44,7 +44,7 @@ def test_padding_counts_in_no_loss():
 
 def test_batches_hold_every_row_once_among_rows_of_its_length():
     lengths = np.random.default_rng(0).integers(1, 100, 1024)
-    batches = Course(None, [], None, None, lengths, Training(), None, 0).plan(0)
+    batches = Course(None, [], None, None, lengths, None, Training(), None, 0).plan(0)
     assert sorted(np.concatenate(batches)) == list(range(1024))
     assert np.mean([np.ptp(lengths[batch]) for batch in batches]) < 20
 
@@ -77,7 +77,7 @@ def test_confident_fools_do_not_drag_the_ensemble_below_its_best_member():
     good = pd.DataFrame([prediction([(t, 0.6), (t[1:], 0.4)]) for t in labels], truth.ids)
     fool = pd.DataFrame([prediction([("zzzz", 1)])] * 100, truth.ids)
     assert validate(truth, [fool, good, fool]).metrics["score"] == 0
-    assert validate(truth, [fool, good, fool], weighted=False).metrics["score"] > 4
+    assert validate(truth, [fool, good, fool], "mean").metrics["score"] > 4
 
 
 def test_a_row_without_candidates_gets_a_typical_label():

@@ -29,8 +29,8 @@ def truth_of(task, labels):
     return Truth(task, IDS, labels, np.arange(ROWS) % 5, np.arange(ROWS))
 
 
-def blended(truth, *members, weighted=True):
-    return validate(truth, [pd.DataFrame(member, IDS) for member in members], weighted)
+def blended(truth, *members, method="weighted"):
+    return validate(truth, [pd.DataFrame(member, IDS) for member in members], method)
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_weights_follow_each_targets_best_member():
     weighted, mean = blended(truth, *members, -labels + 9 * noise), blended(truth, *members)
     assert np.min(weighted.blend.weights) >= 0
     assert np.argmax(mean.blend.weights, axis=1).tolist() == [0, 1]
-    plain = blended(truth, *members, weighted=False)
+    plain = blended(truth, *members, method="mean")
     assert plain.predictions.to_numpy() == pytest.approx(np.mean(members, axis=0))
     assert mean.metrics["score"] > plain.metrics["score"] + 0.1
 

@@ -40,6 +40,10 @@ def create_backbone(
         raise InputError(f"params.yaml: {name} cannot do this ({error}). Take another.") from None
     config = backbone.pretrained_cfg
     preprocessing = Preprocessing(
-        size[0], config["crop_pct"], config["interpolation"], config["mean"], config["std"]
+        size[0],
+        config["crop_pct"],
+        config["interpolation"],
+        tuple(config["mean"]),
+        tuple(config["std"]),
     )
     return backbone.to(memory_format=torch.channels_last), preprocessing

@@ -6,6 +6,7 @@
 - `classes`: the logits of the checkpoint's own head, where it has one.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -15,37 +16,36 @@ from torch import Tensor
 
 from ..data.images import Images
 from ..training.device import hardware
-from ..workspace.progress import progress
+from ..workspace.checkpoints import Arrays, Checkpoint
 from .create import create_backbone
 from .settings import Embedding
 
+BATCH = 8  # more would not fit a CPU's cache
 
-def look(settings: Embedding, images: Images) -> dict[str, np.ndarray]:
+
+def look(settings: Embedding, images: Images, checkpoint: Checkpoint) -> Iterator[Arrays]:
     backbone, prepare = create_backbone(settings.backbone, (settings.size,) * 2, True)
-    prepare = replace(prepare, fit=settings.fit)
-    device, dtype = hardware().device, hardware().dtype
-    backbone = backbone.eval().to(device, dtype)
-    at_once = 8 if device.type == "cpu" else 64  # more would not fit a CPU's cache
+    prepare, machine = replace(prepare, fit=settings.fit), hardware()
+    backbone = backbone.eval().to(machine.device, machine.dtype)
 
-    def load(start: int) -> Tensor:
-        rows = range(start, min(start + at_once, len(images)))
-        return prepare.tensor([prepare.scaled(images, row) for row in rows])
+    def load(rows: np.ndarray) -> list[Tensor]:
+        return [prepare.centres([prepare.scaled(images, row) for row in rows])]
 
-    starts = range(0, len(images), at_once)
-    batches = progress(hardware().feed(load, starts), settings.backbone, len(starts))
-    result: dict[str, np.ndarray] = {}
-    with torch.inference_mode():
-        for start, batch in zip(starts, batches, strict=True):
-            pixels = batch.to(device, dtype)
-            views = _views(backbone, pixels)
-            if settings.flip:
-                mirrored = _views(backbone, pixels.flip(3))
-                views = {name: (views[name] + mirrored[name]) / 2 for name in views}
-            for name, vectors in views.items():
-                if name not in result:
-                    result[name] = np.empty((len(images), vectors.shape[1]), dtype=np.float16)
-                result[name][start : start + at_once] = vectors.clamp(-6e4, 6e4).cpu().numpy()
-    return result
+    def run(batches: list[np.ndarray]) -> Iterator[Arrays]:
+        for batch in machine.feed(load, batches):
+            pixels = prepare.normalised(*machine.moved(batch)).to(machine.dtype)
+            yield views_of(backbone, pixels, settings.flip)
+
+    return checkpoint.in_parts(len(images), machine.scaled(BATCH), run, settings.backbone)
+
+
+@torch.inference_mode()
+def views_of(backbone: Any, pixels: Tensor, flip: bool = False) -> Arrays:
+    views = _views(backbone, pixels)
+    if flip:
+        mirrored = _views(backbone, pixels.flip(3))
+        views = {name: (views[name] + mirrored[name]) / 2 for name in views}
+    return {name: view.clamp(-6e4, 6e4).half().cpu().numpy() for name, view in views.items()}
 
 
 def _views(backbone: Any, pixels: Tensor) -> dict[str, Tensor]:

@@ -1,6 +1,7 @@
 """How a checkpoint wants its images."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 from statistics import fmean
 from typing import Self
 
@@ -23,14 +24,18 @@ class Preprocessing:
         side = max(int(self.size / self.crop), self.size) if self.fit == "crop" else self.size
         return images.scaled(row, side, self.interpolation, self.fit, keep)
 
-    def tensor(self, images: list[np.ndarray]) -> torch.Tensor:
-        """The images' centres, normalised."""
-        return self.normalised([centre(image, self.size) for image in images])
+    def centres(self, images: list[np.ndarray]) -> torch.Tensor:
+        return torch.from_numpy(np.stack([centre(image, self.size) for image in images]))
 
-    def normalised(self, images: list[np.ndarray]) -> torch.Tensor:
-        """[rows, channels, height, width], stored channels-last."""
-        mean, std = 255 * torch.tensor(self.mean), 255 * torch.tensor(self.std)
-        return torch.from_numpy(np.stack(images)).float().sub_(mean).div_(std).permute(0, 3, 1, 2)
+    def normalised(self, pixels: torch.Tensor) -> torch.Tensor:
+        """From [rows, height, width, channels] bytes, which are quicker to move to a device."""
+        mean, std = _levels(self.mean, pixels.device), _levels(self.std, pixels.device)
+        return pixels.float().sub_(mean).div_(std).permute(0, 3, 1, 2)
 
     def in_grey(self) -> Self:
         return replace(self, mean=(fmean(self.mean),), std=(fmean(self.std),))
+
+
+@cache  # making a tensor on a GPU waits for all of its work
+def _levels(shares: tuple[float, ...], device: torch.device) -> torch.Tensor:
+    return 255 * torch.tensor(shares, device=device)

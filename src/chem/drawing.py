@@ -12,11 +12,11 @@ from PIL import Image, ImageDraw, ImageFont
 
 from . import habits
 from .guard import guarded
-from .labels import GROUPS
 from .molecules import inchi_of, parse
 from .renderers import TIMES, by_indigo, by_rdkit
 
 CAPTIONS = ["{}", "({})", "{}a", "(I)", "(II)", "(IV)", "Formula {}", "Compound {}", "Example {}"]
+CAPTIONS += ["{}", "Chiral", "(III)", "Formula II"]
 
 
 class Drawing(NamedTuple):
@@ -31,12 +31,14 @@ def draw(
     seed: int,
     printed: float = 0,
     decorated: float = 0,
+    first: int = 0,
 ) -> list[Drawing | None]:
     """Each molecule, with bonds between these lengths in pixels. None where that fails.
 
-    The shares `printed` and `decorated` are those of `Drawings`.
+    The shares `printed` and `decorated` are those of `Drawings`. A long list may be drawn in parts,
+    each with the number of its `first` molecule.
     """
-    jobs = [(text, bond, printed, decorated, (seed, row)) for row, text in enumerate(texts)]
+    jobs = [(text, bond, printed, decorated, (seed, row)) for row, text in enumerate(texts, first)]
     done = guarded(_draw, jobs)
     return [each and Drawing(each[0], base64.b64decode(each[1]), each[2]) for each in done]
 
@@ -49,13 +51,16 @@ def _draw(job: list[Any]) -> tuple[str | None, str, str]:
     if random.random() < (0.98 if printed else 0.75):
         molecule = habits.with_amides(molecule)
     if random.random() < decorated * (3 if printed else 1):
-        molecule = habits.decorated(molecule, habits.RARE + [*GROUPS] * 2 * printed, random)
+        molecule = habits.decorated(molecule, habits.RARE + habits.ENDINGS * 2 * printed, random)
+        label = inchi_of(molecule)
+    if printed and random.random() < decorated / 4:
+        molecule = habits.with_salt(molecule)
         label = inchi_of(molecule)
     if random.random() < (0.15 if printed else 0.9):
         molecule = habits.with_stereo_hydrogens(molecule)
     if printed:
         molecule = habits.abbreviated(molecule, random.choice([0.2, 0.9]), random)
-        grey, graph = by_rdkit(molecule, length, random)
+        grey, graph = by_rdkit(habits.lettered(molecule, random), length, random)
         image = _captioned(grey, length, random)
     else:
         shrink = random.uniform(1.05, 1.4)

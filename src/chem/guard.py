@@ -10,6 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from typing import Any
 
+from ..workspace.threads import WORKERS
+
 CHUNK = 2000  # calls that one process makes, at most
 
 
@@ -18,11 +20,10 @@ def guarded(function: Callable[[Any], Any], items: Sequence[Any], seconds: float
 
     The function is a module's own, and its argument and result are what JSON can hold.
     """
-    cores = os.cpu_count() or 1
-    size = min(max(-(-len(items) // cores), 200), CHUNK)
+    size = min(max(-(-len(items) // WORKERS), 200), CHUNK)
     command = [sys.executable, "-m", __name__, function.__module__, function.__name__, str(seconds)]
     chunks = [items[start : start + size] for start in range(0, len(items), size)]
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(WORKERS) as pool:
         return [each for part in pool.map(lambda c: _survive(command, c), chunks) for each in part]
 
 

@@ -14,7 +14,7 @@ from xml.sax.saxutils import escape
 import numpy as np
 from indigo import Indigo
 from indigo.renderer import IndigoRenderer
-from PIL import Image
+from PIL import Image, ImageDraw
 from rdkit import Chem, RDConfig
 from rdkit.Chem import rdDepictor
 from rdkit.Chem.Draw import rdMolDraw2D
@@ -81,8 +81,13 @@ def by_rdkit(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> Dr
             away = places[atom.GetIdx()] - places[atom.GetNeighbors()[0].GetIdx()]
             places[atom.GetIdx()] += away * random.uniform(-0.1, 0.2)
     conformer.SetPositions(np.pad(places, ((0, 0), (0, 1))))
+    circled = _benzenes(molecule) if random.random() < 0.07 else []
     Chem.Kekulize(molecule, clearAromaticFlags=True)
     Chem.WedgeMolBonds(molecule, conformer)
+    for line in molecule.GetBonds():
+        forked = line.GetBeginAtom().GetDegree() == 3 and not line.IsInRing()
+        if forked and line.GetBondType() == Chem.BondType.SINGLE and random.random() < 0.015:
+            line.SetBondDir(Chem.BondDir.UNKNOWN)  # wavy, which says no more than a plain line
     for unset in _unset(molecule):
         if unset.GetBeginAtom().GetSymbol() == unset.GetEndAtom().GetSymbol() == "C":
             unset.SetStereo(Chem.BondStereo.STEREOANY)  # which is drawn crossed
@@ -102,10 +107,25 @@ def by_rdkit(molecule: Chem.Mol, bond: float, random: np.random.Generator) -> Dr
     options.additionalAtomLabelPadding = random.uniform(0, 0.12)
     options.explicitMethyl = bool(random.random() < 0.3)
     options.atomLabelDeuteriumTritium = True
-    canvas.DrawMolecule(molecule)
+    shown = Chem.Mol(molecule)
+    for ring in circled:
+        for ends in zip(ring, ring[1:] + ring[:1], strict=True):
+            shown.GetBondBetweenAtoms(*ends).SetBondType(Chem.BondType.SINGLE)
+    canvas.DrawMolecule(shown)
     canvas.FinishDrawing()
-    pixels = [list(canvas.GetDrawCoords(index)) for index in range(len(places))]
-    return _grey(canvas.GetDrawingText()), _graph(molecule, np.array(pixels))
+    pixels = np.array([list(canvas.GetDrawCoords(index)) for index in range(len(places))])
+    image = Image.fromarray(_grey(canvas.GetDrawingText())).copy()
+    radius, stroke = bond * random.uniform(0.52, 0.68), max(round(options.bondLineWidth), 1)
+    for ring in circled:
+        ImageDraw.Draw(image).circle(
+            pixels[list(ring)].mean(axis=0).tolist(), radius, None, 0, stroke
+        )
+    return np.asarray(image), _graph(molecule, pixels)
+
+
+def _benzenes(molecule: Chem.Mol) -> list[tuple[int, ...]]:
+    """Each one's atoms, in order round the ring."""
+    return list(molecule.GetSubstructMatches(Chem.MolFromSmarts("c1ccccc1")))
 
 
 def _unset(molecule: Chem.Mol) -> list[Chem.Bond]:

@@ -29,6 +29,7 @@ def describe_data(proposal: Proposal) -> None:
     test = filter(None, [settings.test, settings.test_images, settings.sample])
     weights = settings.weights and f", weighted {some(settings.weights.values())}"
     ignored = [n for n in train.columns if any(matches(n, p) for p in settings.ignore)]
+    folds = f"a holdout of {settings.holdout} rows" if settings.holdout else settings.folds
     lines = {
         "train": f"{len(train.cells)} rows, labelled by {origin}, {id}",
         "lines": settings.long and f"one for each '{settings.key}' and '{settings.long.name}'",
@@ -41,7 +42,7 @@ def describe_data(proposal: Proposal) -> None:
         "average": (settings.average != "macro" or weights)
         and marked("average", settings.average + (weights or "")),
         "folds": settings.folds_file
-        or marked("group", f"{settings.folds}, by {some(settings.group) or 'row'}"),
+        or marked("group", f"{folds}, by {some(settings.group) or 'row'}"),
         **{f"{kind} columns": some(names, 6) for kind, names in kinds.items()},
         "left out, as test lacks them": some(n for n in sources.candidates() if n not in features),
         "left out, as ids or as `ignore` says": some(ignored),

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from ..data.competition import Competition
 from ..workspace.errors import InputError
 from ..workspace.params import Params
 from .locate import current_workspace
@@ -37,7 +38,7 @@ def run_export(name: str, folder: Path, user: str) -> int:
         raise InputError(f"{folder} is not empty, and nothing is overwritten. Give -o a new name.")
     folder = folder.resolve()
     with contextlib.chdir(current_workspace()):
-        data = Path(Params().entry("competitions", name).get("data", "")).resolve()
+        data = Params().read("competitions", name, Competition).folder.resolve()
         if any(folder.is_relative_to(place) for place in (data, Path("src").resolve())):
             raise InputError(f"{folder} is inside the data or the code. Give -o another place.")
         refuse_stale(name, "submit")

@@ -17,6 +17,7 @@ PACKAGE = Path(__file__).parent.parent
 SKELETON = PACKAGE / "_skeleton" if (PACKAGE / "_skeleton").is_dir() else PACKAGE.parent
 FILES = ["dvc.yaml", ".dvc/config", ".dvcignore", ".gitattributes", ".gitignore"]
 NO_PARAMS = "# Every setting of the pipeline.\n" + "".join(f"{s}: {{}}\n" for s in SECTIONS)
+NO_PARAMS += "compute: {processes: 1, machines: 1}\n"
 
 
 def create_workspace(directory: Path, request: Request | None) -> None:

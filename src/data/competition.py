@@ -22,7 +22,7 @@ class Long(Settings):
 
 class Competition(Settings):
     data: str
-    """The data's folder. The tables and image folders are relative to it."""
+    """The data's folder, or a `.path` file that names it. Tables and images are relative to it."""
     kaggle: str | None = None
     """The last part of its address on Kaggle, if that is not this entry's key."""
     task: str
@@ -73,6 +73,8 @@ class Competition(Settings):
     """A table with one column of more InChIs, for `drawings`."""
     folds: int = Field(5, ge=2)
     """How many folds all models share."""
+    holdout: int | None = Field(None, ge=10)
+    """In place of `folds`: validate once, on about this many rows, and train on all the others."""
     folds_file: str | None = None
     """Your own folds: a table in the workspace, with the id and a column `fold`."""
     seed: int = Field(0, ge=0)
@@ -104,13 +106,24 @@ class Competition(Settings):
         return [*filter(None, [self.folds_file]), *[self.metric] * self.metric.endswith(".py")]
 
     @property
+    def pointer(self) -> Path | None:
+        """The file that DVC follows in the folder's place, where that has too many files for it."""
+        return Path(self.data) if self.data.endswith(".path") else None
+
+    @property
+    def folder(self) -> Path:
+        """It may have gone."""
+        return Path(self.pointer.read_text("utf-8-sig").strip() if self.pointer else self.data)
+
+    @property
     def root(self) -> Path:
         self.check_place()
-        return Path(self.data)
+        return self.folder
 
     def check_place(self) -> None:
-        if not Path(self.data).is_dir():
+        if not self.folder.is_dir():
+            mend = "write in that file" if self.pointer else "set the competition's `data` to"
             raise InputError(
-                f"params.yaml says that the data is in {self.data}, but there is no such folder. "
-                "Move the data back, or set the competition's `data` to where it is now."
+                f"{self.pointer or 'params.yaml'} says that the data is in {self.folder}, but "
+                f"there is no such folder. Move the data back, or {mend} where it is now."
             )

@@ -63,6 +63,13 @@ def assign_folds(groups: np.ndarray, strata: np.ndarray, folds: int, seed: int) 
     return fold_of
 
 
+def assign_holdout(groups: np.ndarray, strata: np.ndarray, rows: int, seed: int) -> np.ndarray:
+    """Fold 0 for about so many rows, and -1 for those that are only ever trained on."""
+    folds = min(max(round(len(groups) / rows), 2), groups.max() + 1)
+    held = assign_folds(groups, strata, folds, seed) == folds - 1  # the first has the largest group
+    return held.astype(np.int64) - 1
+
+
 def read_folds(table: Table, id: str, ids: list[str]) -> np.ndarray:
     """The user's own, numbered from 0 in the order of their names."""
     name = table.find("fold") or table.find("kfold") or table.columns[-1]

@@ -1,23 +1,15 @@
-"""Finding a competition's image files, and checking all of them before any training."""
+"""Finding a competition's image files."""
 
-import hashlib
 import os
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 
-import numpy as np
-import pandas as pd
-
 from ..workspace.errors import InputError, some
-from ..workspace.progress import progress
-from .images import UNREADABLE, open_image
-from .likeness import sketch
 
 SUFFIXES = {".jpg", ".jpeg", ".jfif", ".png", ".bmp", ".gif", ".tif", ".tiff", ".webp"}
+MOST_NAMESAKES = 8  # that a message lists
 
 
 def is_image(name: str) -> bool:
@@ -37,10 +29,8 @@ def walk_images(folder: Path) -> Iterator[str]:
     """The images at any depth, in a fixed order, as paths relative to `folder`."""
     for parent, folders, files in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if not is_stray(name))
-        inside = Path(parent).relative_to(folder)
-        for name in sorted(files):
-            if is_image(name) and not is_stray(name):
-                yield (inside / name).as_posix()
+        inside = "".join(f"{name}/" for name in Path(parent).relative_to(folder).parts)
+        yield from (inside + n for n in sorted(files) if is_image(n) and not is_stray(n))
 
 
 def has_images(folder: Path) -> bool:
@@ -52,58 +42,41 @@ def locate(names: list[str], folder: Path, table: Path) -> list[str]:
 
     Only what lies in the folder can be found, wherever a name points.
     """
-    exact, loose = defaultdict(set), defaultdict(set)
-    for path in walk_images(folder):
-        bare = os.path.splitext(path)[0]
-        for name in (path, bare, path.rpartition("/")[2], bare.rpartition("/")[2]):
-            exact[name].add(path)
-            loose[_loosely(name)].add(path)
     inside = re.compile(rf"^(.*/)?{re.escape(_loosely(folder.name))}/")
-    found = [
-        exact.get(name)
-        or loose.get(_loosely(name))
-        or loose.get(inside.sub("", _loosely(name)), set())
-        for name in names
-    ]
-    if missing := [name for name, paths in zip(names, found, strict=True) if not paths]:
+    paths = list(walk_images(folder))
+    found = _fitting(names, paths, str)
+    for spelt in (_loosely, lambda name: inside.sub("", _loosely(name))):
+        if rest := [row for row, fitting in enumerate(found) if not fitting]:
+            again = _fitting([spelt(names[row]) for row in rest], paths, _loosely)
+            for row, fitting in zip(rest, again, strict=True):
+                found[row] = fitting
+    if missing := [name for name, fitting in zip(names, found, strict=True) if not fitting]:
         raise InputError(
             f"{folder} has no image for {len(missing)} of the ids in {table.name}: "
             f"{some(missing, 20)}. Add the images, or delete those rows."
         )
-    for name, paths in zip(names, found, strict=True):
-        if len(paths) > 1:
-            raise InputError(f"{folder}: the id '{name}' fits {some(sorted(paths))}. Keep one.")
-    return [next(iter(paths)) for paths in found]
+    for name, fitting in zip(names, found, strict=True):
+        if len(fitting) > 1:
+            raise InputError(f"{folder}: the id '{name}' fits {some(sorted(fitting))}. Keep one.")
+    return [fitting[0] for fitting in found]
+
+
+def _fitting(
+    names: list[str], paths: list[str], spelt: Callable[[str], str]
+) -> list[tuple[str, ...]]:
+    found: dict[str, tuple[str, ...]] = dict.fromkeys(names, ())
+    for path in paths:
+        whole = spelt(path)
+        bare = whole.rpartition(".")[0]
+        for name in {whole, bare, whole.rpartition("/")[2], bare.rpartition("/")[2]}:
+            if name in found and len(found[name]) < MOST_NAMESAKES:
+                found[name] += (path,)
+    return [found[name] for name in names]
 
 
 def _loosely(name: str) -> str:
     """macOS keeps an accent apart from its letter, and Windows turns the slashes."""
     return unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
-
-
-def fingerprint(root: Path, paths: list[str]) -> pd.DataFrame:
-    """Decode every image, for its `hash` and `sketch`. All broken ones are reported at once."""
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        jobs = pool.map(lambda path: _inspect(root / path), paths)
-        found = list(progress(jobs, "Checking images", len(paths)))
-    pairs = zip(paths, found, strict=True)
-    if broken := [f"{path}{why}" for path, (why, look) in pairs if look is None]:
-        raise InputError(
-            f"{root}: {len(broken)} of the images cannot be read: {some(broken, len(broken))}. "
-            "Replace each, or delete it and its row."
-        )
-    table = pd.DataFrame({"path": paths, "hash": [digest for digest, _ in found]}, dtype="str")
-    return table.assign(sketch=[look for _, look in found])
-
-
-def _inspect(path: Path) -> tuple[str, np.ndarray | None]:
-    """A hash of the pixels and a sketch, or what is wrong and no sketch."""
-    try:
-        image = open_image(path)
-    except UNREADABLE as error:
-        return f" ({error})" if "limit" in str(error) else "", None
-    digest = hashlib.sha256(repr(image.size).encode() + image.tobytes()).hexdigest()[:32]
-    return digest, sketch(image)
 
 
 def classes_from_names(paths: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Decoding images, and the one source that models get them from."""
 
 import io
+import os
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -39,6 +40,11 @@ def open_image(
 class _Cache:
     pixels: dict[Hashable, np.ndarray] = field(default_factory=dict)
     bytes: int = 0
+    owner: int = field(default_factory=os.getpid)  # a forked loader would fill a copy of its own
+
+    @property
+    def open(self) -> bool:
+        return self.bytes < CACHE_BYTES and self.owner == os.getpid()
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,7 @@ class Images:
         """[height, width, 3] bytes, the shorter side at `side`. `keep` it if it is needed again."""
 
         def make() -> np.ndarray:
-            image, method = self.open(row, 2 * side), Image.Resampling[interpolation.upper()]
+            image, method = self.open(row, side), Image.Resampling[interpolation.upper()]
             unit = min(image.size) if fit == "crop" else max(image.size)
             width, height = (max(side * length // unit, 1) for length in image.size)
             image = image.resize((side, side) if fit == "squash" else (width, height), method)
@@ -105,7 +111,7 @@ class Images:
         if key in self.cache.pixels:
             return self.cache.pixels[key]
         pixels = make()
-        if keep and self.cache.bytes + pixels.nbytes <= CACHE_BYTES:
+        if keep and self.cache.open:
             self.cache.pixels[key] = pixels
             self.cache.bytes += pixels.nbytes
         return pixels

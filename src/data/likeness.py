@@ -31,15 +31,17 @@ def sketch(image: Image.Image) -> np.ndarray:
 
 def near_copies(sketches: np.ndarray) -> np.ndarray:
     """[pairs, 2] numbers of rows."""
-    even, odd = sketches[:, ~_ODD], sketches[:, _ODD]
     pairs, random = [np.empty((0, 2), dtype=int)], np.random.default_rng(0)
     for _ in range(TREES if len(sketches) > LEAF else 1):
-        for rows in _leaves(np.arange(len(sketches)), even, random):
-            distances = 1 - even[rows] @ even[rows].T - abs(odd[rows] @ odd[rows].T)
+        for rows in _leaves(np.arange(len(sketches)), sketches, random):
+            even, odd = (sketches[rows][:, waves].astype(np.float32) for waves in (~_ODD, _ODD))
+            distances = 1 - even @ even.T - abs(odd @ odd.T)
             crowd = min(CROWD, len(rows) // 2)
             usual = np.partition(distances, crowd, axis=1)[:, crowd]
             near = distances < np.minimum(STANDING_OUT * usual, 1 - AGREEMENT)
-            pairs.append(rows[np.argwhere(np.triu(near & near.T, 1))])
+            first, second = np.divmod(np.flatnonzero(near), len(rows))
+            mutual = near[second, first] & (first < second)
+            pairs.append(np.column_stack([rows[first[mutual]], rows[second[mutual]]]))
     return np.concatenate(pairs)
 
 
@@ -49,6 +51,8 @@ def _leaves(
     if len(rows) <= LEAF:
         yield rows
         return
-    ordered = rows[np.argsort(points[rows] @ random.normal(size=points.shape[1]), kind="stable")]
+    way = (random.normal(size=WAVES**2) * ~_ODD).astype(np.float32)
+    along = [points[part] @ way for part in np.array_split(rows, len(rows) // LEAF)]
+    ordered = rows[np.argsort(np.concatenate(along), kind="stable")]
     for half in np.array_split(ordered, 2):
         yield from _leaves(half, points, random)

@@ -29,7 +29,7 @@ def rows_from_images(path: Path, schema: Schema, form: Form) -> tuple[Rows, Form
         raise InputError(
             f"{path} is neither an image nor a table. Give one, or a folder of images."
         )
-    (part,) = checked(root, schema, Listed(schema.blank(ids), files))
+    (part,) = checked(root, schema, [Listed(schema.blank(ids), files)])
     return part.rows(root), replace(form, lines=[])
 
 
@@ -46,7 +46,7 @@ def rows_from_table(
     columns, root, files = schema.read(table, id), path.parent, list[str]()
     if competition.train_images:
         root, files = _found(table.filled(competition.image or id).tolist(), folders, path)
-    return checked(root, schema, Listed(columns, files))[0].rows(root), form
+    return checked(root, schema, [Listed(columns, files)])[0].rows(root), form
 
 
 def _found(names: list[str], folders: list[Path], table: Path) -> tuple[Path, list[str]]:

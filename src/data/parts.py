@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from ..workspace.checkpoints import NOWHERE, Checkpoint
 from ..workspace.errors import InputError, some
-from .image_files import fingerprint
+from .fingerprints import fingerprint
 from .images import Images
 from .long import unstacked
 from .rows import Rows
@@ -20,10 +22,11 @@ from .tables import Table
 class Part:
     columns: pd.DataFrame  # indexed by id
     images: pd.DataFrame  # a path and a hash for each row, or no rows
+    sketches: np.ndarray | None = None  # of photos, to find near copies by
 
     def save(self, folder: Path) -> None:
         self.columns.reset_index(names="_id").to_parquet(folder / "rows.parquet", index=False)
-        self.images[["path", "hash"]].to_parquet(folder / "images.parquet", index=False)
+        self.images.to_parquet(folder / "images.parquet", index=False)
 
     def rows(self, root: Path) -> Rows:
         return Rows(self.columns, Images(root, self.images["path"].tolist()) or None)
@@ -37,14 +40,18 @@ class Listed:
     paths: list[str]
 
 
-def checked(root: Path, schema: Schema, *parts: Listed) -> list[Part]:
+def checked(
+    root: Path, schema: Schema, parts: list[Listed], checkpoint: Checkpoint = NOWHERE
+) -> list[Part]:
     """All the parts' broken images are reported at once."""
     if schema.pixels:
         return [Part(part.columns, schema.pictures(part.columns)) for part in parts]
-    images, start, found = fingerprint(root, [p for part in parts for p in part.paths]), 0, []
+    paths = [path for part in parts for path in part.paths]
+    (images, sketches), found, start = fingerprint(root, paths, checkpoint), [], 0
     for part in parts:
-        found.append(Part(part.columns, images.iloc[start : start + len(part.paths)]))
-        start += len(part.paths)
+        own = slice(start, start + len(part.paths))
+        found.append(Part(part.columns, images.iloc[own], sketches[own]))
+        start = own.stop
     return found
 
 

@@ -1,5 +1,6 @@
 """What a model may see of some rows: everything but their labels."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -7,17 +8,19 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from safetensors.numpy import load_file
 
 from ..workspace.errors import InputError, suggest
 from .images import Images
+from .vectors import Vectors, read_views
+
+Views = Mapping[str, np.ndarray | Vectors]
 
 
 @dataclass(frozen=True)
 class Rows:
     columns: pd.DataFrame  # by id: floats with NaN where missing, dates, and text
     images: Images | None = None
-    embeddings: dict[str, dict[str, np.ndarray]] = field(default_factory=dict)  # by key and view
+    embeddings: dict[str, Views] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.columns)
@@ -44,6 +47,11 @@ class Rows:
             },
         )
 
+    def blocks(self, size: int) -> Iterator[Self]:
+        """There is one even of no rows."""
+        for start in range(0, max(len(self), 1), size):
+            yield self.take(np.arange(start, min(start + size, len(self))))
+
     def followed_by(self, generated: "Rows") -> Self:
         """With more rows, whose images were generated."""
         images = replace(self.pictures, paths=[*self.pictures.paths, *generated.pictures.paths])
@@ -52,7 +60,7 @@ class Rows:
     def with_embeddings(self, folder: Path, keys: list[str]) -> Self:
         """These rows with the vectors that an embed stage stored under `folder`."""
         return replace(
-            self, embeddings={key: load_file(folder / key / "views.safetensors") for key in keys}
+            self, embeddings={key: read_views(folder / key / "views.safetensors") for key in keys}
         )
 
 

@@ -22,6 +22,10 @@ class Form:
     def cells(self) -> list[str]:
         return self.stacked or [name for name in self.header if name != self.id]
 
+    def count(self, rows: int) -> int:
+        """How many lines so many rows fill."""
+        return len(self.lines) or rows * max(len(self.stacked), 1)
+
     def fill(self, ids: list[str], cells: pd.DataFrame) -> pd.DataFrame:
         if len(cells) != len(ids) or len(set(ids)) != len(ids):
             raise InputError(f"There are {len(cells)} predictions for {len(set(ids))} ids.")

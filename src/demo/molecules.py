@@ -29,11 +29,16 @@ LINKS = [
 TAILS = ["C", "O", "N", "F", "Cl", "Br", "C#N", "C(=O)O"]
 
 
+def invent(random: np.random.Generator, tries: int) -> list[str]:
+    """The InChIs of as many different molecules as the tries give."""
+    parts = (HEADS, LINKS, ["", *LINKS], TAILS)
+    texts = ["".join(random.choice(part) for part in parts) for _ in range(tries)]
+    return list(dict.fromkeys(filter(None, inchis(texts))))
+
+
 def generate(demo: Demo, folder: Path) -> None:
     random, count = np.random.default_rng(demo.seed), demo.train + demo.test
-    parts = (HEADS, LINKS, ["", *LINKS], TAILS)
-    tries = ["".join(random.choice(part) for part in parts) for _ in range(6 * count)]
-    molecules = list(dict.fromkeys(filter(None, inchis(tries))))
+    molecules = invent(random, 6 * count)
     if len(molecules) <= count:
         raise InputError(f"params.yaml: {count} molecules are too many. Lower `train` or `test`.")
     molecules = random.permutation(molecules).tolist()

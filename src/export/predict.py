@@ -11,20 +11,23 @@ from ..data.sources import PLACEHOLDER, Sources
 from ..data.submission import Form
 from ..predictor import Predictor
 from ..workspace.errors import InputError
+from ..workspace.files import write_parts
 from ..workspace.paths import Paths
 
 
-def predict_test_part(name: str, competition: Competition) -> pd.DataFrame:
+def predict_test_part(name: str, competition: Competition, output: Path) -> int:
+    """Returns the number of rows."""
     if not Path(competition.data).is_dir():
         raise InputError(f"{competition.data} is not a folder. Give the competition's folder.")
     predictor = Predictor(Paths(name))
     known = pd.read_parquet(predictor.paths.test / "rows.parquet").set_index("_id")
     listed, form = _listed(_with_test_part(competition), predictor, known.index.tolist())
-    (part,) = checked(competition.root, predictor.schema, listed)
-    rows = predictor.embedded(part.rows(competition.root))
+    (part,) = checked(competition.root, predictor.schema, [listed])
+    rows = part.rows(competition.root)
     # Predictions from outside are of the test rows that there were, and of no others.
     outside = known.equals(rows.columns.rename_axis("_id"))
-    return predictor.submission(form, rows.ids, *predictor.predict(rows, outside))
+    write_parts(output, predictor.csv(form, rows, outside))
+    return form.count(len(rows))
 
 
 def _with_test_part(competition: Competition) -> Competition:

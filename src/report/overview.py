@@ -26,9 +26,11 @@ def scores(results: Results) -> Listing:
 def data(results: Results, captions: list[str]) -> Iterator[Block]:
     """`captions` are those of `samples`."""
     truth, columns = results.truth, results.rows.columns
+    held = (truth.folds == 0).sum()
+    folds = f"{truth.folds.max() + 1} folds" if truth.folds.max() else f"a holdout of {held:,}"
     counts = (
         f"{len(columns):,} training rows in {truth.groups.max() + 1:,} unrelated groups and "
-        f"{truth.folds.max() + 1} folds, with {columns.shape[1]:,} feature columns."
+        f"{folds}, with {columns.shape[1]:,} feature columns."
     )
     absurd = results.metrics["ensemble"]["implausible_rows"]
     more = [f"{absurd} labels look absurd. They are scored, but not trained on."] if absurd else []

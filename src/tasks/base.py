@@ -106,6 +106,10 @@ class Task(ABC):
     def fit_blend(self, members: np.ndarray, labels: np.ndarray, weighted: bool = True) -> Blend:
         """The blend that serves the metric, or the plain mean."""
 
+    def fit_stack(self, members: np.ndarray, labels: np.ndarray) -> Blend:
+        """A blend in which each output may draw on the others, if the task has one."""
+        return self.fit_blend(members, labels)
+
     @abstractmethod
     def details(
         self, labels: np.ndarray, predictions: np.ndarray, answers: np.ndarray

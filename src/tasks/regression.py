@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 FENCE = 6  # a label is absurd this many tail lengths beyond the tail
 POOLING = 500  # rows' worth of pull from each target's weights to those of all targets
+STACKING = 100  # rows' worth of pull towards each target standing alone
 POWERS = {"none": 1.0, "sqrt": 0.5, "log": 0.0}
 
 
@@ -30,11 +31,16 @@ class LinearBlend:
     lowest: list[float]
     highest: list[float]
     logarithmic: bool = False
+    mixing: list[list[float]] | None = None  # [targets, targets]: what each adds to each
 
     def join(self, members: np.ndarray) -> np.ndarray:
-        members = np.log1p(members) if self.logarithmic else members
-        joined = np.einsum("mrt,tm->rt", members, np.array(self.weights)) + self.offsets
+        joined = self.summed(members)
+        joined = joined + (joined @ np.array(self.mixing) if self.mixing else 0) + self.offsets
         return np.clip(np.expm1(joined) if self.logarithmic else joined, self.lowest, self.highest)
+
+    def summed(self, members: np.ndarray) -> np.ndarray:
+        members = np.log1p(members) if self.logarithmic else members
+        return np.asarray(np.einsum("mrt,tm->rt", members, np.array(self.weights)))
 
     def decide(self, predictions: np.ndarray) -> np.ndarray:
         return predictions
@@ -144,6 +150,18 @@ class Regression(VectorTask):
             emphasis = 1 / np.maximum(errors, 0.01 * errors.mean(axis=0) + 1e-12)
         blend = LinearBlend(weights.tolist(), offsets.tolist(), lowest, highest, logarithmic)
         return self._climbed(blend, members, labels) if self.scoring.own else blend
+
+    def fit_stack(self, members: np.ndarray, labels: np.ndarray) -> LinearBlend:
+        """What the blend misses of each target is predicted, by a ridge, from all targets."""
+        blend = self.fit_blend(members, labels)
+        summed = blend.summed(members)
+        misses = (np.log1p(labels) if blend.logarithmic else labels) - summed
+        centre, unit = summed.mean(axis=0), summed.std(axis=0) + 1e-12
+        x = (summed - centre) / unit
+        gram = x.T @ x + STACKING * np.eye(len(unit))
+        mixing = np.linalg.solve(gram, x.T @ misses) / unit[:, None]
+        offsets = blend.offsets - centre @ mixing
+        return replace(blend, mixing=mixing.tolist(), offsets=offsets.tolist())
 
     def _climbed(self, blend: LinearBlend, members: np.ndarray, labels: np.ndarray) -> LinearBlend:
         """A weight moves about its member's mean, or it could not move without the offset."""

@@ -7,7 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from ..workspace.files import staged
-from .loop import Course, descend
+from .course import Course
+from .descent import Descent
 
 LOWEST, HIGHEST = 1e-6, 3.0
 
@@ -37,7 +38,8 @@ def range_test(course: Course, steps: int) -> RangeTest:
     """Raise the rate at every step until the loss runs away."""
     rates, mean = np.geomspace(LOWEST, HIGHEST, steps + 1), 0.0
     losses: list[float] = []
-    for step, loss in enumerate(descend(course, steps, lambda s: rates[s] / course.settings.rate)):
+    descent = Descent(course).steps(steps, lambda step: rates[step] / course.settings.rate)
+    for step, loss in enumerate(descent):
         mean = 0.85 * mean + 0.15 * loss.item()
         smoothed = mean / (1 - 0.85 ** (step + 1))
         if step > steps / 10 and not smoothed < 2 * max(losses[: steps // 10 + 1]):

@@ -9,6 +9,7 @@ import pandas as pd
 
 from ..metrics import interval
 from ..tasks import Blend
+from .settings import Method
 from .truth import Truth, from_cells
 
 
@@ -20,9 +21,9 @@ class Validated:
     metrics: dict[str, Any]
 
 
-def validate(truth: Truth, members: list[pd.DataFrame], weighted: bool = True) -> Validated:
+def validate(truth: Truth, members: list[pd.DataFrame], method: Method = "weighted") -> Validated:
     """Blend out-of-fold predictions, on the rows that every member has predicted."""
-    ids = pd.Index(truth.ids)
+    ids = pd.Index(truth.ids, dtype=object)
     rows = np.flatnonzero(np.all([ids.isin(member.index) for member in members], axis=0))
     every_label, plausible, truth = truth.labels, truth.plausible()[rows], truth.take(rows)
     task, labels = truth.task, truth.labels
@@ -30,7 +31,9 @@ def validate(truth: Truth, members: list[pd.DataFrame], weighted: bool = True) -
 
     def fit_without(held: np.ndarray) -> Blend:
         believed = ~held & task.plausible(labels, np.delete(every_label, rows[held], axis=0))
-        return task.fit_blend(stack[:, believed], labels[believed], weighted)
+        if method == "stacked":
+            return task.fit_stack(stack[:, believed], labels[believed])
+        return task.fit_blend(stack[:, believed], labels[believed], method == "weighted")
 
     # Where few folds were trained, their rows are split again so that the blend has some to fit.
     parts = truth.folds

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -36,7 +35,7 @@ class Material:
     @classmethod
     def load(cls, params: Params, key: str) -> Self:
         settings = read_settings(params, key)
-        root = Path(params.read("competitions", settings.competition, Competition).data)
+        root = params.read("competitions", settings.competition, Competition).folder
         paths = Paths(settings.competition)
         truth, rows = Truth.load(paths.train), load_rows(paths.train, root)
         rows = rows.with_embeddings(paths.embeddings, settings.embedding_keys)
@@ -52,12 +51,12 @@ class Material:
     @property
     def folds(self) -> list[int]:
         wanted = self.settings.folds if self.settings.learns_from_train and not self._drawn else 1
-        return list(np.unique(self.truth.folds)[:wanted].tolist())
+        return list(range(self.truth.folds.max() + 1))[:wanted]
 
     def splits(self) -> Iterator[Split]:
         truth, real = self.truth, self.settings.learns_from_train
         for fold in self.folds:
-            held = (truth.folds == fold) | (not real and not self._drawn)
+            held = truth.folds == fold if real or self._drawn else truth.folds >= 0
             train = np.flatnonzero(~held & real)
             train = train[truth.task.plausible(truth.labels[train], truth.labels[train])]
             rows, labels, groups = self.rows.take(train), truth.labels[train], truth.groups[train]

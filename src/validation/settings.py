@@ -6,6 +6,8 @@ from pydantic import Field
 
 from ..workspace.params import Settings
 
+Method = Literal["weighted", "mean", "stacked"]
+
 
 class Outside(Settings):
     oof: str
@@ -19,5 +21,5 @@ class Ensemble(Settings):
     """Keys under `models`."""
     outside: dict[str, Outside] = {}
     """Predictions made elsewhere, by a name of your choice. They are blended like a member's."""
-    method: Literal["weighted", "mean"] = "weighted"
-    """Non-negative weights fitted to the metric, or the plain mean."""
+    method: Method = "weighted"
+    """Weights fitted to the metric; the plain mean; or `stacked`, each target from all."""

@@ -16,7 +16,7 @@ class Truth:
     task: Task
     ids: np.ndarray
     labels: np.ndarray
-    folds: np.ndarray
+    folds: np.ndarray  # -1 for a row that is never validated on
     groups: np.ndarray  # copies and the user's groups; our folds never split one
 
     def take(self, rows: np.ndarray) -> Self:

@@ -1,9 +1,15 @@
 """Errors that the user can mend, shown without a traceback."""
 
 import difflib
+import errno
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+
+FULL = (
+    "The disk is full. Free some room, as `dvc gc --workspace` does by dropping old results, and "
+    "run this again. A stage goes on from where it was."
+)
 
 
 class InputError(Exception):
@@ -16,8 +22,12 @@ def reported() -> Iterator[None]:
     try:
         yield
     except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        print(f"error: {FULL if full else error}", file=sys.stderr)
         raise SystemExit(1) from None
+    except KeyboardInterrupt:
+        print("Stopped. Run the command again: a stage goes on from where it was.", file=sys.stderr)
+        raise SystemExit(130) from None
 
 
 def some(items: Iterable[object], limit: int = 8) -> str:

@@ -2,12 +2,15 @@
 
 import hashlib
 import json
+import os
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import ranks
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -19,6 +22,10 @@ FORMAT = 1  # of the folders under artifacts/; a change to them needs a migratio
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` only if the block succeeds."""
+    if ranks.LOCAL_RANK:  # the machine's first process writes the same
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder, path.name)
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(path.name + ".partial")
     _remove(scratch)
@@ -39,8 +46,12 @@ def staged_folder(path: Path) -> Iterator[Path]:
 
 
 def write_text(path: Path, text: str) -> None:
-    with staged(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="")
+    write_parts(path, [text])
+
+
+def write_parts(path: Path, texts: Iterable[str]) -> None:
+    with staged(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(texts)
 
 
 def write_json(path: Path, content: Any) -> None:
@@ -75,6 +86,20 @@ def digests(paths: Iterable[str]) -> dict[str, Any]:
         with open(path, "rb") as file:
             found[path] = hashlib.file_digest(file, "sha256").hexdigest()
     return found
+
+
+def stamp(folder: Path) -> str:
+    """Of the names, sizes and times of all files in a folder. No file is read."""
+    digest, pending = hashlib.sha256(), [str(folder)]
+    while pending:
+        for entry in sorted(os.scandir(pending.pop()), key=lambda entry: entry.name):
+            if entry.is_dir():
+                pending.append(entry.path)
+            elif entry.is_file():
+                status = entry.stat()
+                facts = f"{entry.path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+                digest.update(os.fsencode(facts))
+    return digest.hexdigest()
 
 
 def _remove(path: Path) -> None:

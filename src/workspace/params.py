@@ -33,11 +33,11 @@ class Params:
             raise InputError(f"{path} is not valid YAML. Mend it here: {error}") from None
         if not isinstance(content, dict):
             raise InputError(f"{path} has no sections. Restore it with `git checkout params.yaml`.")
+        self.compute: Any = content.pop("compute", None) or {}
         for section in content:
             if section not in SECTIONS:
-                raise InputError(
-                    f"{path}: unknown section '{section}'. {suggest(section, SECTIONS)}"
-                )
+                hint = suggest(section, [*SECTIONS, "compute"])
+                raise InputError(f"{path}: unknown section '{section}'. {hint}")
         self.sections: dict[str, dict[str, Any]] = {
             section: {str(key): entry for key, entry in (content.get(section) or {}).items()}
             for section in SECTIONS

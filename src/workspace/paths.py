@@ -3,6 +3,8 @@
 from pathlib import Path
 
 BACKBONES = Path("backbones.json")
+CHECKPOINTS = Path(".checkpoints")
+LOCKS = Path(".dvc/tmp/stages")
 DEMOS = Path("data/demo")
 INPUTS = Path("artifacts/_inputs")
 

@@ -6,6 +6,8 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import track
 
+from . import ranks
+
 T = TypeVar("T")
 
 
@@ -18,5 +20,5 @@ def progress(items: Iterable[T], title: str, total: int) -> Iterator[T]:
         console=console,
         transient=True,
         refresh_per_second=2,
-        disable=not console.is_terminal,
+        disable=not console.is_terminal or bool(ranks.LOCAL_RANK) or total < 2,
     )

@@ -11,7 +11,7 @@ from ...sequences.gru import AttentionGru
 from ...sequences.transformer import TransformerDecoder
 from ...tasks.sequence import are_molecules
 from ...tasks.vocabulary import PAD
-from ...training.loop import Layers, Loss
+from ...training.course import Layers, Loss
 from ...workspace.errors import InputError, some
 from ..shared.base import Lesson, Watch
 from ..shared.network import Inputs
@@ -73,9 +73,16 @@ class Model(WriterModel[Settings]):
                 from ...training.augment import augmented  # slow to import; only training needs it
 
                 pixels = augmented(pixels, [(seed, epoch, n) for n in numbers], s.size, s.augment)
-            return [self.preprocessing.normalised(pixels)]
+            return [torch.from_numpy(np.stack(pixels))]
 
         return batch
+
+    def ready(self, batch: list[Tensor]) -> list[Tensor]:
+        return [self.preprocessing.normalised(batch[0]), *batch[1:]]
+
+    @property
+    def part(self) -> int:
+        return min(super().part, 32 * self.hardware.scaled(8))
 
     def loss(self, lesson: Lesson) -> Loss:
         size, device = len(self.vocabulary), self.hardware.device

@@ -11,4 +11,4 @@ class Settings(ModelSettings):
     sharpness: float = Field(0.25, gt=0)
     """How fast likeness falls with squared distance. Near 0, the model is linear."""
     block: int = Field(4000, ge=10)
-    """More rows than this are solved in blocks and averaged, so time grows with the rows."""
+    """Rows are compared with at most this many of them, so time grows only as the rows do."""

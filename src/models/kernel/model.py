@@ -1,26 +1,36 @@
-"""Blocks as in Zhang, Duchi and Wainwright, "Divide and Conquer Kernel Ridge Regression" (2013)."""
+"""Many rows are fitted through a few, as in Rudi et al., "Less is More" (2015): Nystrom's way."""
 
 import numpy as np
 
 from ...data.rows import Rows
 from ..shared.base import BaseModel, Lesson
-from ..shared.features import chunks, squared_distances
+from ..shared.features import BLOCK, chunks, squared_distances
 from ..shared.penalty import best_penalty, inner_folds
 from . import Settings
 
+JITTER = 1e-3  # outweighs the rounding of a single-precision kernel
+
 
 class Model(BaseModel[Settings]):
+    streams = True
+
     def learn(self, lesson: Lesson) -> None:
-        x, bias = self.features(lesson.rows), lesson.codes.mean(axis=0)
+        rows, bias = lesson.rows, lesson.codes.mean(axis=0)
         y = lesson.codes - bias
-        shuffled = np.random.default_rng(lesson.seed).permutation(len(x))
-        blocks = np.array_split(shuffled, -(-len(x) // self.settings.block))
-        penalty, duals = self.settings.penalty, np.empty_like(y)
-        for block in blocks:
-            kernel = self._kernel(x[block], x[block])
-            penalty = penalty or _choose_penalty(kernel, y[block], lesson.groups[block])
-            duals[block] = _solve(kernel, y[block], penalty) / len(blocks)
-        self.weights = {"points": x, "duals": duals, "bias": bias}
+        chosen = np.random.default_rng(lesson.seed).permutation(len(rows))[: self.settings.block]
+        points = self.features(rows.take(chosen))
+        kernel = self._kernel(points, points)
+        penalty = self.settings.penalty or _choose_penalty(kernel, y[chosen], lesson.groups[chosen])
+        if len(chosen) == len(rows):
+            duals = _solve(kernel, y[chosen], penalty)
+        else:
+            gram, pull = penalty * kernel.astype(float), np.zeros((len(points), y.shape[1]))
+            for part, block in zip(chunks(len(rows), BLOCK), rows.blocks(BLOCK), strict=True):
+                across = self._kernel(self.features(block), points).astype(float)
+                gram += across.T @ across
+                pull += across.T @ y[part]
+            duals = _solve(gram, pull, JITTER * penalty)
+        self.weights = {"points": points, "duals": duals, "bias": bias}
 
     def outputs(self, rows: Rows) -> np.ndarray:
         x, points, duals = self.features(rows), self.weights["points"], self.weights["duals"]

@@ -14,3 +14,5 @@ class Settings(NetworkSettings):
     """What follows each hidden layer."""
     dropout: float = Field(0.1, ge=0, lt=1)
     """Before each layer."""
+
+    shared = False  # its steps take less time than exchanging them would

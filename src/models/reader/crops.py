@@ -13,6 +13,7 @@ from .page import TOLERANCE, near_pairs, turned
 TURN_SHARES = np.array([0.88, 0.05, 0.02, 0.05])  # of crops, by quarter turns to the left
 SPREAD = 3.0  # of an atom's heat, in pixels
 COMMON = {"C": 1, "N": 2, "O": 2}  # how likely a crop is to centre on an atom; any other has 6
+VANISHED = 40  # and how much more, if one of its bonds has left no ink
 
 
 class Crop(NamedTuple):
@@ -40,6 +41,7 @@ def crop(
     places, window = np.array(graph.places), round(side / scale)
     interest = np.array([COMMON.get(label, 6) for label in graph.labels])
     interest += 6 * np.isin(kinds, range(Bond.TRIPLE, KINDS)).any(axis=1)
+    interest[_by_vanished_lines(grey, graph)] += VANISHED
     centre = random.choice(places, p=interest / interest.sum())
     # Keep the window on the molecule, so that little of it is blank.
     low, high = places.min(axis=0) - 0.6 * length, places.max(axis=0) + 0.6 * length - window
@@ -63,6 +65,15 @@ def crop(
     between = kinds[inside[pairs[:, 0]], inside[pairs[:, 1]]]
     table = np.array(atoms, dtype=np.int64).reshape(-1, 3)
     return Crop(ink.copy(), heat, points, table, points[pairs], between)
+
+
+def _by_vanished_lines(grey: Image.Image, graph: Graph) -> np.ndarray:
+    """The numbers of those atoms."""
+    pairs = np.array(graph.bonds, dtype=int).reshape(-1, 3)[:, :2]
+    middles = np.array(graph.places)[pairs].mean(axis=1).astype(int)
+    x, y = (middles.T[:, :, None, None] + np.mgrid[-3:4, -3:4][:, None]).clip(0)
+    around = np.asarray(grey)[y.clip(max=grey.height - 1), x.clip(max=grey.width - 1)]
+    return pairs[around.min(axis=(1, 2)) > 200].ravel()
 
 
 def _scale(right: float, random: np.random.Generator) -> float:

@@ -1,5 +1,4 @@
 import json
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,12 @@ from ...data.rows import Rows
 from ...data.thumbnails import thumbnail
 from ...tasks.candidates import DOUBT
 from ...tasks.vocabulary import packed, unpacked
-from ...training.loop import Course, Loss
-from ...workspace.progress import progress
-from ..shared.base import Arrays, Lesson
+from ...training.course import Course, Loss
+from ...training.device import cpu
+from ...training.workers import CAN_FORK, in_processes
+from ...workspace.checkpoints import Arrays
+from ...workspace.threads import WORKERS
+from ..shared.base import Lesson
 from ..shared.exhibits import gallery
 from ..shared.features import chunks
 from ..shared.network import Inputs, NetworkModel
@@ -29,7 +31,7 @@ from .overlay import overlay
 from .reading import PageReader, Reading
 from .repair import NOTHING
 
-CHUNK = 4000  # rows whose graphs are held at once
+PAGES = 8  # that a worker is given at once
 
 
 class Model(NetworkModel[Settings]):
@@ -101,25 +103,35 @@ class Model(NetworkModel[Settings]):
 
         return loss
 
-    def readings(self, rows: Rows) -> Iterator[list[Reading]]:
-        reader = PageReader(self.network.eval(), self.names, self.settings)
-        for row in progress(range(len(rows)), "Reading", len(rows)):
-            with torch.no_grad(), self.hardware.autocast():
-                found = reader.read(rows.pictures.open(row, mode="L"))
-            yield found
+    @property
+    def part(self) -> int:
+        return 512 * WORKERS
+
+    def readings(self, rows: Rows) -> list[list[Reading]]:
+        """A page to a core, even beside a GPU: most of the work is not the network's."""
+        reader, images = PageReader(self.network.folded(), self.names, self.settings), rows.pictures
+
+        def read(part: slice) -> list[list[Reading]]:
+            with torch.inference_mode(), cpu().autocast():
+                return [reader.read(images.open(row, mode="L")) for row in range(len(rows))[part]]
+
+        parts = chunks(len(rows), PAGES)
+        done = in_processes(read, parts) if CAN_FORK and len(parts) > 2 else map(read, parts)
+        return [page for part in done for page in part]
 
     def outputs(self, rows: Rows) -> np.ndarray:
         """For each row, its readings' InChIs. They share the best confidence; the rest is doubt."""
-        found, numbers = np.empty(len(rows), dtype=object), np.arange(len(rows))
-        for part in chunks(len(rows), CHUNK):
-            pages = list(self.readings(rows.take(numbers[part])))
-            inchis = iter(graph_inchis([each.graph for page in pages for each in page]))
-            for row, page in zip(numbers[part], pages, strict=True):
-                named = [(text, each.confidence) for each in page if (text := next(inchis))]
-                best = max((confidence for _, confidence in named), default=0)
-                total = sum(confidence for _, confidence in named) or 1
-                found[row] = [(text, c * best / total) for text, c in named] + [(DOUBT, 1 - best)]
+        found, pages = np.empty(len(rows), dtype=object), self.readings(rows)
+        inchis = iter(graph_inchis([each.graph for page in pages for each in page]))
+        for row, page in enumerate(pages):
+            named = [(text, each.confidence) for each in page if (text := next(inchis))]
+            best = max((confidence for _, confidence in named), default=0)
+            total = sum(confidence for _, confidence in named) or 1
+            found[row] = [(text, c * best / total) for text, c in named] + [(DOUBT, 1 - best)]
         return found
+
+    def try_out(self, train: Rows, unseen: Rows) -> None:
+        self.in_batches(train.take(np.arange(1)), lambda ink, *_: self.network(ink))
 
     def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
         shown = super().exhibits(train, unseen)

@@ -3,9 +3,13 @@
 Points are x and y in pixels. Each comes with its owner, the number of its image in the batch.
 """
 
+from copy import deepcopy
+from typing import Any, Self
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, max_pool2d
+from torch.nn.utils import fuse_conv_bn_eval
 
 from ...chem.graph import Bond
 from ..shared.network import mlp
@@ -55,6 +59,15 @@ class Reader(nn.Module):
         at4 = self.up4(at4 + interpolate(self.narrow8(at8), scale_factor=2))
         features = at4.permute(0, 2, 3, 1)
         return features, self.centres(features)[..., 0].float()
+
+    def folded(self) -> Self:
+        """A copy on the CPU to read with, whose batch norms are part of the convolutions."""
+        copy = deepcopy(self).cpu().eval()
+        blocks: list[Any] = list(copy.modules())
+        for block in blocks:
+            if isinstance(block, nn.Sequential) and isinstance(block[0], nn.Conv2d):
+                block[0], block[1] = fuse_conv_bn_eval(block[0], block[1]), nn.Identity()
+        return copy
 
     def atoms(self, features: Tensor, owners: Tensor, points: Tensor) -> list[Tensor]:
         """Logits of each atom's label, of its hydrogens, and of how its letters are turned."""

@@ -43,7 +43,6 @@ class Look:
 class PageReader:
     def __init__(self, network: Reader, names: list[str], settings: Settings) -> None:
         self.network, self.names, self.settings = network, names, settings
-        self.device = next(network.parameters()).device
 
     def read(self, grey: Image.Image) -> list[Reading]:
         """The likeliest reading comes first. A blank page has none."""
@@ -82,10 +81,10 @@ class PageReader:
     def look(self, page: Page, scale: float, turn: int) -> Look:
         scale = page.limited(scale)
         ink = page.shown(scale, turn)
-        features, logits = self.network(torch.from_numpy(ink)[None].to(self.device))
+        features, logits = self.network(torch.from_numpy(ink)[None])
         owners, found = peaks(logits, MOST_ATOMS)
         labels, hydrogens, turns = map(_costs, self.network.atoms(features, owners, found))
-        points, read = found.cpu().numpy(), np.array(self.names)[labels.argmin(axis=1)]
+        points, read = found.numpy(), np.array(self.names)[labels.argmin(axis=1)]
 
         bond, there = None, points[read != NOTHING]
         if len(there) > 1:
@@ -100,8 +99,8 @@ class PageReader:
         bond = look.bond or self.settings.bond
         pairs = near_pairs(look.points, bond)[:MOST_PAIRS]
         ends = torch.from_numpy(look.points[np.concatenate([pairs, pairs[:, ::-1]])])
-        owners = torch.zeros(len(ends), dtype=torch.long, device=self.device)
-        logits = self.network.bonds(look.features, owners, ends.to(self.device))
+        owners = torch.zeros(len(ends), dtype=torch.long)
+        logits = self.network.bonds(look.features, owners, ends)
         kinds = _costs((logits[: len(pairs)] + logits[len(pairs) :, REVERSED]) / 2)
         opinions = Opinions(self.names, look.points, look.labels, look.hydrogens, pairs, kinds)
 
@@ -120,7 +119,7 @@ def _best(readings: list[Reading]) -> float:
 
 
 def _costs(logits: Tensor) -> np.ndarray:
-    return -logits.log_softmax(dim=1).cpu().numpy().astype(float)
+    return -logits.log_softmax(dim=1).numpy().astype(float)
 
 
 def _explained(ink: np.ndarray, points: np.ndarray, bond: float) -> float:

@@ -4,7 +4,8 @@ import torch
 from ...data.rows import Rows, select
 from ...sequences.transformer import TextEncoder, TransformerDecoder
 from ...tasks.vocabulary import PAD, Vocabulary
-from ..shared.base import Arrays, Lesson
+from ...workspace.checkpoints import Arrays
+from ..shared.base import Lesson
 from ..shared.network import Inputs
 from ..shared.writer import Writer, WriterModel, trimmed
 from . import Settings

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
@@ -12,12 +12,13 @@ from safetensors.numpy import load_file, save
 
 from ...data.rows import Rows
 from ...tasks import Task
-from .columns import Arrays
-from .features import fit_scaler, scale
+from ...workspace.checkpoints import NOWHERE, Arrays, Checkpoint, joined
+from .features import embedded_width, fit_scaler, scale
 from .settings import ModelSettings
 
 S = TypeVar("S", bound=ModelSettings)
 Watch = Callable[[int, int, float], None]  # told the epoch, how many there are, and its loss
+MOST_VALUES = 130_000_000  # of embeddings, that a model holds in memory to learn from
 
 
 @dataclass(frozen=True)
@@ -29,10 +30,13 @@ class Lesson:
     groups: np.ndarray  # an inner split must keep these together
     seed: int
     watch: Watch
+    checkpoint: Checkpoint = NOWHERE  # for a kind that takes long over one fold
 
 
 class BaseModel(ABC, Generic[S]):
     """A kind writes `learn` and `outputs`, and keeps all that it learns in `weights`."""
+
+    streams = False  # whether it learns without holding all rows' features at once
 
     def __init__(self, settings: S, task: Task) -> None:
         self.settings = settings
@@ -59,8 +63,19 @@ class BaseModel(ABC, Generic[S]):
         groups: np.ndarray | None = None,
         seed: int = 0,
         watch: Watch = lambda *_: None,
+        checkpoint: Checkpoint = NOWHERE,
     ) -> Self:
-        self.learn(self.lesson(rows, labels, groups, seed, watch))
+        most = MOST_VALUES // max(embedded_width(rows, self.settings), 1)
+        if len(rows) > most and not self.streams:
+            print(f"To fit in memory, it learns from {most} of the {len(rows)} rows.")
+            few = np.sort(np.random.default_rng(seed).permutation(len(rows))[:most])
+            rows, labels, groups = (
+                rows.take(few),
+                labels[few],
+                None if groups is None else groups[few],
+            )
+        lesson = self.lesson(rows, labels, groups, seed, watch)
+        self.learn(replace(lesson, checkpoint=checkpoint))
         return self
 
     def lesson(
@@ -80,8 +95,17 @@ class BaseModel(ABC, Generic[S]):
     def fit_scaler(self, rows: Rows, codes: np.ndarray) -> Arrays:
         return fit_scaler(rows, codes, self.settings)
 
-    def predict(self, rows: Rows) -> np.ndarray:
-        return self.task.decode(self.outputs(rows), self.coding)
+    @property
+    def part(self) -> int:
+        """How many rows `outputs` is given at once. They should take seconds, not minutes."""
+        return 4096
+
+    def predict(self, rows: Rows, checkpoint: Checkpoint = NOWHERE) -> np.ndarray:
+        def make(parts: list[np.ndarray]) -> Iterator[Arrays]:
+            for part in parts:
+                yield {"": self.task.decode(self.outputs(rows.take(part)), self.coding)}
+
+        return joined(checkpoint.in_parts(len(rows), self.part, make, "Predicting"))[""]
 
     def exhibits(self, train: Rows, unseen: Rows) -> dict[str, Any]:
         """What the report shows of this model, from its training rows and a few others."""

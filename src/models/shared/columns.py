@@ -16,8 +16,7 @@ import numpy as np
 import pandas as pd
 
 from ...tasks.vocabulary import packed, unpacked
-
-Arrays = dict[str, np.ndarray]
+from ...workspace.checkpoints import Arrays
 
 FLAGS = 40  # for one category, at most
 LEAST = 3  # rows that a value needs for a flag

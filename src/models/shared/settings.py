@@ -40,6 +40,7 @@ class ModelSettings(Settings):
     needs_images: ClassVar[bool] = False
     tasks: ClassVar[tuple[str, ...]] = ("regression", "classification", "multilabel")
     curve_rows: ClassVar[int] = 2000  # held-out rows that the curve is scored on, at most
+    shared: ClassVar[bool] = False  # whether several processes train it together
     unused: ClassVar[tuple[str, ...]] = ()  # inherited settings that mean nothing to a kind
 
     @property
@@ -78,7 +79,7 @@ class ModelSettings(Settings):
 
 
 class NetworkSettings(Training, ModelSettings):
-    pass
+    shared = True
 
 
 class ImageSettings(NetworkSettings):
@@ -90,6 +91,8 @@ class ImageSettings(NetworkSettings):
     """What is done to training images."""
     flip: bool = False
     """Test-time augmentation: average the outputs for an image and its mirror image."""
+    compile: bool = False
+    """On CUDA, train through `torch.compile`. That takes a minute, and so pays in long runs."""
 
     needs_images = True
 

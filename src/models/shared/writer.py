@@ -10,7 +10,7 @@ from ...sequences.decoder import Decoder
 from ...sequences.search import search
 from ...sequences.transformer import Shape
 from ...tasks.vocabulary import PAD, Vocabulary
-from ...training.loop import Loss
+from ...training.course import Loss
 from .base import Lesson
 from .network import NetworkModel
 from .settings import WriterSettings
@@ -37,6 +37,13 @@ class WriterModel(NetworkModel[S]):
     def shape(self) -> Shape:
         return Shape(**self.settings.model_dump(include=set(Shape.__annotations__)))
 
+    @property
+    def rows_at_once(self) -> int:  # type: ignore[override]
+        return max(256 // max(self.settings.beams, self.settings.samples), 1)
+
+    def terms(self, lesson: Lesson) -> np.ndarray:
+        return np.asarray((lesson.codes[:, 1:] != PAD).sum(axis=1))
+
     def loss(self, lesson: Lesson) -> Loss:
         return lambda batch, step, steps: self.writing_loss(
             self.network.encoder(*batch[:-1]), batch[-1], step / steps
@@ -50,7 +57,6 @@ class WriterModel(NetworkModel[S]):
 
     def outputs(self, rows: Rows) -> np.ndarray:
         """For each row, its candidates."""
-        self.rows_at_once = max(256 // max(self.settings.beams, self.settings.samples), 1)
         found = np.empty(len(rows), dtype=object)
         found[:] = [pairs for batch in self.in_batches(rows, self.write) for pairs in batch]
         return found

@@ -5,7 +5,7 @@ from timm.models import group_parameters
 from torch import Tensor, nn
 
 from ...backbones.create import create_backbone
-from ...training.loop import Layers
+from ...training.course import Layers
 from ..shared.image_network import ImageNetwork
 from ..shared.network import mlp
 from . import Settings

@@ -5,7 +5,7 @@ from torch import nn
 
 from ...backbones.preprocessing import Preprocessing
 from ...data.rows import Rows
-from ...training.loop import Layers
+from ...training.course import Layers
 from ...workspace.errors import InputError
 from ..shared.image_network import ImageNetwork
 from ..shared.network import Inputs

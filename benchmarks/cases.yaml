@@ -33,3 +33,9 @@ bms-captioner:
                 grey: true, stage: 3, width: 192, feed_forward: 512, counting: 1, samples: 12,
                 epochs: 2, batch: 32, optimizer: muon, rate: 0.002, warmup: 0.05, schedule: linear,
                 clip: 1, checks: 2}
+plants-2-minutes: {data: plants, minutes: 2}
+plants-4-minutes: {data: plants, minutes: 4}
+beans-1.5-minutes: {data: beans, minutes: 1.5}
+beans-4-minutes: {data: beans, minutes: 4}
+columns-1.5-minutes: {data: plants, unknown: [], minutes: 1.5}
+bms-5-minutes: {data: bms, minutes: 5}

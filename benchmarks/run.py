@@ -72,6 +72,7 @@ def measure(case: dict, data: Path, workspace: Path) -> str:
     if "unknown" in case:
         data = disguised(data / name, case["unknown"], workspace.with_suffix(".data") / name).parent
     options = ["--data", data / name, "--preset", case.get("preset", "fast")]
+    options += ["--minutes", case["minutes"]] if "minutes" in case else []
     steps = [timed("medalist", "init", ".", *options, cwd=workspace)]
     edit_params(workspace, case)
     steps.append(timed("dvc", "repro", cwd=workspace))

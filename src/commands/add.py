@@ -11,15 +11,18 @@ from ..backbones.settings import Embedding
 from ..data.competition import Competition
 from ..data.drawings import Drawings
 from ..models import ModelSettings, settings_class
-from ..presets import Proposal, propose
+from ..presets import propose
+from ..presets.choice import Choice
 from ..validation.settings import Ensemble
 from ..workspace.errors import InputError
 from ..workspace.files import write_text
 from ..workspace.params import Params, Settings, check_name
-from .describe import describe_data, describe_model
+from .describe import describe_data, describe_model, describe_time
 from .fetch import data_folder
 from .locate import current_workspace
 from .request import Request
+
+MANY_IMAGES = 20_000
 
 
 def add_competition(request: Request) -> None:
@@ -43,10 +46,14 @@ def with_competition(text: str, workspace: Path, request: Request) -> str:
         raise InputError(f"params.yaml already has a competition '{name}'. Choose another --name.")
 
     with data_folder(request, workspace) as folder:
-        proposal = propose(folder, request.given(), request.preset)
+        proposal = propose(folder, request.given(), request.preset, request.minutes)
         describe_data(proposal)
         competition = _placed(proposal.sources.competition, workspace, name)
-        _put_proposal(params, name, competition, proposal)
+        if len(proposal.sources.train.cells) >= MANY_IMAGES and competition.train_images:
+            competition = _pointed_at(competition, workspace, name)
+        _put_choice(params, name, competition, proposal.choice)
+        if proposal.seconds and request.minutes:
+            describe_time(proposal.seconds / 60, request.minutes)
     buffer = io.StringIO()
     yaml.dump(params, buffer)
     return buffer.getvalue()
@@ -70,7 +77,16 @@ def _placed(competition: Competition, workspace: Path, name: str) -> Competition
     return competition.model_copy(update={key: path.as_posix() for key, path in changes.items()})
 
 
-def _put_proposal(params: Any, name: str, competition: Competition, proposal: Proposal) -> None:
+def _pointed_at(competition: Competition, workspace: Path, name: str) -> Competition:
+    """DVC would take minutes over so many files on every run, so it gets one in their place."""
+    pointer = Path("own", f"{name}.path")
+    (workspace / "own").mkdir(parents=True, exist_ok=True)
+    write_text(workspace / pointer, f"{competition.data}\n")
+    print(f"  {pointer} names the data, whose many files are followed by their sizes and times")
+    return competition.model_copy(update={"data": pointer.as_posix()})
+
+
+def _put_choice(params: Any, name: str, competition: Competition, choice: Choice) -> None:
     def put(section: str, key: str, settings: Settings) -> str:
         """Under a key that is still free, with every setting spelled out for `dvc exp run -S`."""
         entries = params[section] = params.get(section) or CommentedMap()
@@ -81,17 +97,17 @@ def _put_proposal(params: Any, name: str, competition: Competition, proposal: Pr
 
     put("competitions", name, competition)
     keys = {}
-    for key, entry in proposal.embeddings.items():
+    for key, entry in choice.embeddings.items():
         keys[key] = put("embeddings", key, Embedding(competition=name, **entry))
         print(f"  embedding {keys[key]}: frozen {entry['backbone']} at {entry['size']} px")
-    for key, entry in proposal.drawings.items():
+    for key, entry in choice.drawings.items():
         keys[key] = put("drawings", key, Drawings(competition=name, **entry))
         print(f"  drawings {keys[key]}: {entry['count']} of {competition.molecules or 'labels'}")
     members = []
-    for key, entry in proposal.models.items():
+    for key, entry in choice.models.items():
         members.append(put("models", key, _model(entry, name, keys)))
         print(f"  model {members[-1]}: {describe_model(params['models'][members[-1]])}")
-    put("ensembles", name, Ensemble(members=members, **proposal.ensemble))
+    put("ensembles", name, Ensemble(members=members, **choice.ensemble))
 
 
 def _model(entry: dict[str, Any], competition: str, keys: dict[str, str]) -> ModelSettings:

@@ -33,6 +33,9 @@ Set = Annotated[
     ),
 ]
 Kaggle = Annotated[str | None, Option(help="Its name on Kaggle. Without data, it is downloaded.")]
+Minutes = Annotated[
+    float | None, Option(help="In place of a preset: time this machine, and fill so many minutes.")
+]
 PresetOption = Annotated[Preset, Option(help="A minute or two, ten minutes, or the write-up's.")]
 
 
@@ -68,6 +71,7 @@ def init(
     preset: PresetOption = Preset.fast,
     settings: Set = None,
     kaggle: Kaggle = None,
+    minutes: Minutes = None,
 ) -> None:
     """Make a workspace, committed and ready for `dvc repro`.
 
@@ -76,13 +80,14 @@ def init(
       medalist init demo
       medalist init ws --data ~/data/dog-breeds --metric log_loss --preset best
       medalist init ws --data ~/Downloads/moles.zip --set group=patient
+      medalist init ws --data ~/data/leaves --minutes 30
       medalist init ws --kaggle titanic
     """
     from .init import create_workspace
     from .request import Request
 
     with reported():
-        request = Request(data, name, metric, preset.value, settings or [], kaggle)
+        request = Request(data, name, metric, preset.value, settings or [], kaggle, minutes)
         create_workspace(directory, request if request != Request() else None)
 
 
@@ -94,6 +99,7 @@ def add(
     preset: PresetOption = Preset.fast,
     settings: Set = None,
     kaggle: Kaggle = None,
+    minutes: Minutes = None,
 ) -> None:
     """Add one more competition to this workspace.
 
@@ -105,7 +111,7 @@ def add(
     from .request import Request
 
     with reported():
-        add_competition(Request(data, name, metric, preset.value, settings or [], kaggle))
+        add_competition(Request(data, name, metric, preset.value, settings or [], kaggle, minutes))
 
 
 @app.command()

@@ -54,6 +54,14 @@ def describe_data(proposal: Proposal) -> None:
     print("Each of these is a setting: change it in params.yaml, or with --set NAME=VALUE.\nChose:")
 
 
+def describe_time(expected: float, wanted: float) -> None:
+    print(f"With this command, `dvc repro` should take {expected:.1f} minutes, and any downloads.")
+    if expected > 1.25 * wanted:
+        print(f"That is more than {wanted:g}, but no smaller models are on offer.")
+    elif expected < 0.75 * wanted:
+        print(f"That is less than {wanted:g}, but no larger models are on offer.")
+
+
 def describe_model(entry: dict[str, Any]) -> str:
     sources = [
         *entry.get("embeddings", [entry["reads"].partition("/")[2]]),

@@ -1,5 +1,6 @@
 """The options that `init` and `add` share."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,13 @@ class Request:
     preset: str = "fast"
     settings: list[str] = field(default_factory=list)  # as NAME=VALUE
     kaggle: str | None = None
+    minutes: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.minutes is not None and not 0 < self.minutes < math.inf:
+            raise InputError(f"--minutes {self.minutes:g} is no length of time. Give one above 0.")
+        if self.minutes and self.preset != "fast":
+            raise InputError("--minutes chooses the models itself. Drop it, or drop --preset.")
 
     @property
     def title(self) -> str:

@@ -2,7 +2,9 @@
 
 import contextlib
 import math
+import time
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
@@ -19,6 +21,7 @@ from ..layout import Findings, recognise
 from ..prepare import read_labels
 from ..tasks import Task
 from ..workspace.errors import InputError
+from .choice import Choice
 from .sizes import Sizes
 
 HERE = Path(__file__).parent
@@ -31,44 +34,65 @@ class Proposal:
     sources: Sources
     task: Task
     known_as: str | None
-    embeddings: dict[str, dict[str, Any]]
-    drawings: dict[str, dict[str, Any]]
-    models: dict[str, dict[str, Any]]
-    ensemble: dict[str, Any]
+    choice: Choice
+    seconds: float | None  # that it is expected to take, where that was asked
 
 
-def propose(data: Path, given: dict[str, Any], preset: str) -> Proposal:
+def propose(
+    data: Path, given: dict[str, Any], preset: str, minutes: float | None = None
+) -> Proposal:
+    start = time.monotonic()
     known: dict[str, Any] = {}
     findings = recognise(data, given, lambda found: known.update(_recall(found)))
     sources = findings.sources()
+    if not {"folds", "folds_file"} & set(given) and findings.settle(
+        "holdout", partial(_holdout, sources)
+    ):
+        sources = findings.sources()
     settings, features = sources.competition, sources.features()
     if not (settings.has_images or features):
         raise InputError(
             f"{data} has nothing to learn from: no images, and no column in both train and test "
             "but ids. Put the images in a folder such as train_images."
         )
-    task, _ = read_labels(sources)
+    task, labels = read_labels(sources)
     template = known.get("template") or settings.task.replace("multilabel", "classification")
     recipes = ["sequence", *["classification"] * settings.has_images]
     if preset == "published" and not (settings.task in recipes or "template" in known):
         raise InputError(f"No published recipe fits {data}. Use --preset fast, or best.")
 
-    train, rows = sources.train, len(sources.train.cells)
+    train, rows, side = sources.train, len(sources.train.cells), _typical_side(sources)
     strings = [*features, *settings.targets.values()] if settings.task == "sequence" else []
-    text = _TEMPLATES.get_template(f"{template}.yaml.jinja").render(
-        preset=preset,
-        task=settings.task,
-        images=bool(settings.train_images),
-        pixels=settings.pixels,
-        features=len(features),
-        rows=rows,
-        outputs=len(task.outputs),
-        sizes=Sizes(rows, _typical_side(sources)),
-        characters=sum(train.text(name).str.len().mean() for name in strings),
-    )
-    chosen = YAML(typ="safe").load(text)
-    sections = (chosen.get(name, {}) for name in ("embeddings", "drawings", "models", "ensemble"))
-    return Proposal(findings, sources, task, known.get("title"), *sections)
+    facts = {
+        "task": settings.task,
+        "images": bool(settings.train_images),
+        "pixels": settings.pixels,
+        "features": len(features),
+        "rows": rows,
+        "outputs": len(task.outputs),
+        "characters": sum(train.text(name).str.len().mean() for name in strings),
+    }
+
+    def choose(preset: str, effort: float | None = None) -> Choice:
+        sizes = Sizes(rows, side, 1 if settings.holdout else settings.folds, preset, effort)
+        recipe = _TEMPLATES.get_template(f"{template}.yaml.jinja")
+        text = recipe.render(facts, preset=preset, effort=effort or 1, sizes=sizes)
+        return Choice(**YAML(typ="safe").load(text))
+
+    if minutes is None:
+        return Proposal(findings, sources, task, known.get("title"), choose(preset), None)
+    from .budget import filling  # it imports every model's code
+
+    chosen = filling(60 * minutes, start, choose, sources, task, labels)
+    return Proposal(findings, sources, task, known.get("title"), *chosen)
+
+
+def _holdout(sources: Sources) -> int | None:
+    """Where so many rows are costly, and a part of them measures the score well enough."""
+    settings, rows = sources.competition, len(sources.train.cells)
+    if settings.train_images or settings.task == "sequence":
+        return min(rows // 10, 10_000) if rows >= 25_000 else None
+    return min(rows // 5, 50_000) if rows >= 100_000 else None
 
 
 def _typical_side(sources: Sources) -> int:

@@ -63,10 +63,10 @@ class Reader(nn.Module):
     def folded(self) -> Self:
         """A copy on the CPU to read with, whose batch norms are part of the convolutions."""
         copy = deepcopy(self).cpu().eval()
-        blocks: list[Any] = list(copy.modules())
-        for block in blocks:
+        for block in list(copy.modules()):
             if isinstance(block, nn.Sequential) and isinstance(block[0], nn.Conv2d):
-                block[0], block[1] = fuse_conv_bn_eval(block[0], block[1]), nn.Identity()
+                norm: Any = block[1]
+                block[0], block[1] = fuse_conv_bn_eval(block[0], norm), nn.Identity()
         return copy
 
     def atoms(self, features: Tensor, owners: Tensor, points: Tensor) -> list[Tensor]:

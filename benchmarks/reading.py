@@ -2,7 +2,7 @@
 
     python benchmarks/reading.py DATA WORKSPACE
 
-`run.py DATA bms-fast --keep FOLDER` leaves such a workspace. Speeds include all start-up.
+`run.py DATA bms-fast --keep FOLDER` leaves one in FOLDER/bms-fast/0. Speeds include all start-up.
 """
 
 import shutil

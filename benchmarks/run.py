@@ -1,23 +1,28 @@
-"""Score, time and peak memory from `medalist init` to the end of `dvc repro`.
+"""Score, time and peak memory from `medalist init` to the end of `dvc repro`, beside the peers.
 
-    python benchmarks/run.py DATA [CASE ...]
+    python benchmarks/run.py DATA [CASE ...] [--machine LETTER] [--peers PYTHON] [--repeats N]
 
-DATA holds the sets that docs/benchmarks.md describes. Run nothing else meanwhile.
+DATA holds the sets that docs/benchmarks.md describes. With --machine, the results replace that
+machine's lines of the table there. Run nothing else meanwhile.
 """
 
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from ruamel.yaml import YAML
 
-CASES = YAML(typ="safe").load(Path(__file__).with_name("cases.yaml"))
+HERE = Path(__file__).resolve().parent
+CASES = YAML(typ="safe").load(HERE / "cases.yaml")
+PAGE = HERE.parent / "docs/benchmarks.md"
 
 
 def timed(*command: object, cwd: Path) -> tuple[float, float]:
@@ -66,7 +71,8 @@ def disguised(source: Path, folders: list[str], target: Path) -> Path:
     return target
 
 
-def measure(case: dict, data: Path, workspace: Path) -> str:
+def measure(case: dict, data: Path, workspace: Path) -> tuple[str, float, float]:
+    """The score, the seconds and the gigabytes."""
     name = case["data"]
     workspace.mkdir(parents=True)
     if "unknown" in case:
@@ -77,18 +83,31 @@ def measure(case: dict, data: Path, workspace: Path) -> str:
     edit_params(workspace, case)
     steps.append(timed("dvc", "repro", cwd=workspace))
 
-    files = sorted((workspace / "metrics" / name).glob("*.json"))
-    models = {file.stem: json.loads(file.read_text()) for file in files}
-    whole = models.pop("ensemble")
-    score = "{score:.4g} ({low:.4g} to {high:.4g}) on {rows}".format(**whole)
+    whole = json.loads((workspace / "metrics" / name / "ensemble.json").read_text())
+    metric = YAML().load(workspace / "params.yaml")["competitions"][name]["metric"]
+    score = metric + " {score:.4g} ({low:.4g} to {high:.4g})".format(**whole)
     if (solution := data / "solutions" / f"{name}.csv").exists():
-        metric = YAML().load(workspace / "params.yaml")["competitions"][name]["metric"]
         files = [workspace / "submissions" / f"{name}.csv", solution]
         said = subprocess.check_output(["medalist", "score", *files, "--metric", metric])
         score += f"; test {float(said.split()[-1]):.4g}"
-    seconds, memory = sum(step[0] for step in steps), max(step[1] for step in steps)
-    members = ", ".join(f"{key} {each['score']:.3g}" for key, each in models.items())
-    return f"{score} | {seconds:.0f} s | {memory:.1f} GB | {members}"
+    return score, sum(step[0] for step in steps), max(step[1] for step in steps)
+
+
+def measure_peer(case: dict, data: Path, folder: Path, python: str) -> tuple[str, float, float]:
+    """A peer prints its score last."""
+    folder.mkdir(parents=True)
+    costs = timed(python, HERE / "peers" / case["peer"], data / case["data"], cwd=folder)
+    return (folder.parent / f"{folder.name}.log").read_text().splitlines()[-1], *costs
+
+
+def record(line: str) -> None:
+    """The table is in the order of the cases, with one line for each case and machine."""
+    text = PAGE.read_text(encoding="utf-8")
+    table = re.search(r"(?m)^\| Case \| Machine .*\n.*\n((?:\|.*\n)*)", text)
+    lines = {tuple(each.split(" | ")[:2]): each for each in [*table[1].splitlines(), line]}
+    order = sorted(lines, key=lambda key: (list(CASES).index(key[0].strip("|` ")), key[1]))
+    rows = "".join(f"{lines[key]}\n" for key in order)
+    PAGE.write_text(text[: table.start(1)] + rows + text[table.end(1) :], encoding="utf-8")
 
 
 def main() -> None:
@@ -96,12 +115,25 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("cases", nargs="*", default=list(CASES), help=", ".join(CASES))
     parser.add_argument("--keep", type=Path, help="a folder to leave the workspaces in")
+    parser.add_argument("--machine", help="its letter on the page")
+    parser.add_argument("--peers", default=sys.executable, help="a Python that has their packages")
+    parser.add_argument("--repeats", type=int, default=1)
     arguments = parser.parse_args()
+    print(yardstick())
     with tempfile.TemporaryDirectory() as scratch:
         for key in arguments.cases:
-            workspace = (arguments.keep or Path(scratch)).resolve() / key
-            result = measure(CASES[key], arguments.data.resolve(), workspace)
-            print(f"| `{key}` | {result} | {yardstick()} |", flush=True)
+            case, runs = CASES[key], []
+            run = partial(measure_peer, python=arguments.peers) if "peer" in case else measure
+            for repeat in range(arguments.repeats):
+                folder = (arguments.keep or Path(scratch)).resolve() / key / str(repeat)
+                runs.append(run(case, arguments.data.resolve(), folder))
+            scores, seconds, memory = zip(*runs, strict=True)
+            spread = " to ".join(dict.fromkeys(f"{end(seconds):.0f}" for end in (min, max)))
+            cells = [f"`{key}`", arguments.machine or "", ", ".join(dict.fromkeys(scores)), spread]
+            line = f"| {' | '.join(cells)} | {max(memory):.1f} | {case.get('target', '')} |"
+            print(line, flush=True)
+            if arguments.machine:
+                record(line)
 
 
 if __name__ == "__main__":

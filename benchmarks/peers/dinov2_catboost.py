@@ -7,7 +7,6 @@ the test rows.
 """
 
 import sys
-import time
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +20,6 @@ from sklearn.model_selection import KFold
 
 
 def main(root: Path) -> None:
-    start = time.perf_counter()
     model = timm.create_model("vit_small_patch14_dinov2.lvd142m", True, img_size=224).eval()
     config = timm.data.resolve_model_data_config(model) | {"input_size": (3, 224, 224)}
     transform = timm.data.create_transform(**config)
@@ -44,7 +42,7 @@ def main(root: Path) -> None:
             trees.fit(x[train], y[train, target], verbose=False)
             held_out[valid, target] = trees.predict(x[valid])
             submission[:, target] += trees.predict(test) / 5
-    print(f"r2 {r2_score(y, held_out):.3f} in {time.perf_counter() - start:.0f} s")
+    print(f"r2 {r2_score(y, held_out):.3f}")
 
 
 if __name__ == "__main__":

@@ -6,14 +6,12 @@ It needs fastai and timm. It validates on one fifth of the rows and predicts the
 """
 
 import sys
-import time
 from pathlib import Path
 
 from fastai.vision.all import ImageDataLoaders, Resize, accuracy, get_image_files, vision_learner
 
 
 def main(root: Path) -> None:
-    start = time.perf_counter()
     loaders = ImageDataLoaders.from_csv(
         root, "train.csv", folder="train_images", item_tfms=Resize(224), seed=0
     )
@@ -22,7 +20,7 @@ def main(root: Path) -> None:
         learner.fine_tune(3)
         score = learner.recorder.values[-1][-1]
         learner.get_preds(dl=loaders.test_dl(get_image_files(root / "test_images")))
-    print(f"accuracy {score:.3f} in {time.perf_counter() - start:.0f} s")
+    print(f"accuracy {score:.3f}")
 
 
 if __name__ == "__main__":

@@ -22,10 +22,12 @@ from stages import medalist
 from test_models import TRAIN, data, new_model  # noqa: F401
 
 from pipeline import check, prepare, train
+from src.data.images import Images
 from src.models.boosting import growing
-from src.training.device import hardware
+from src.training.device import Hardware, hardware
+from src.training.workers import CAN_FORK, in_processes
 from src.workspace.checkpoints import Checkpoint, joined, resumable
-from src.workspace.errors import reported
+from src.workspace.errors import InputError, reported
 
 VIT = {"competition": "c", "kind": "vit", "reads": "train", "size": 16, "patch": 8, "width": 16}
 VIT |= {"depth": 1, "heads": 2, "dropout": 0, "folds": 1, "epochs": 12, "batch": 8, "rate": 0.003}
@@ -80,6 +82,17 @@ def test_a_fit_that_is_stopped_again_and_again(data, tmp_path, monkeypatch, kind
             stops += 1
     assert 2 <= stops < 10
     assert (tmp_path / "resumed").read_bytes() == (tmp_path / "unbroken").read_bytes()
+
+
+@pytest.mark.skipif(not CAN_FORK, reason="only Linux forks its loaders")
+def test_a_gpus_loaders_make_the_same_batches(data, monkeypatch):  # noqa: F811
+    lesson = data[0].take(TRAIN), data[1]["regression"][TRAIN]
+    plain = new_model("vit", "regression", epochs=2).fit(*lesson).predict(data[0])
+    monkeypatch.setattr(Hardware, "forks", True)
+    monkeypatch.setattr(Hardware, "feed", lambda _, make, items: in_processes(make, items))
+    assert (new_model("vit", "regression", epochs=2).fit(*lesson).predict(data[0]) == plain).all()
+    with pytest.raises(InputError, match=r"^gone.png cannot be read"):
+        list(in_processes(Images(Path(), ["gone.png"]).open, [0]))
 
 
 def test_short_memory_keeps_the_batch_size(data, monkeypatch):  # noqa: F811

@@ -51,7 +51,7 @@ def test_a_backbone_gets_its_checkpoints_own_preprocessing(tmp_path, name):
     photo(tmp_path / "a.png", 0, size=300)
     backbone, ours = create_backbone(name, (224, 224), pretrained=False)
     theirs = timm.data.create_transform(**timm.data.resolve_model_data_config(backbone))
-    pixels = ours.tensor([ours.scaled(Images(tmp_path, ["a.png"]), 0)])[0]
+    pixels = ours.normalised(ours.centres([ours.scaled(Images(tmp_path, ["a.png"]), 0)]))[0]
     assert (pixels - theirs(Image.open(tmp_path / "a.png"))).abs().max() < 1e-5
 
 

@@ -70,7 +70,7 @@ class Competition(Settings):
     group: Names = []
     """Columns, such as a patient, whose rows must share a fold. They are not features."""
     molecules: str | None = None
-    """A table with one column of more InChIs, for `drawings`."""
+    """A table with one column of more InChIs, for `drawings`. Its first 500,000 lines are read."""
     folds: int = Field(5, ge=2)
     """How many folds all models share."""
     holdout: int | None = Field(None, ge=10)

@@ -16,6 +16,7 @@ from .table_files import read_table
 from .tables import Table
 
 PLACEHOLDER = 20  # a test part of fewer rows stands in for a hidden one, and shows nothing
+MOST_MOLECULES = 500_000
 
 
 class Sources:
@@ -108,7 +109,7 @@ class Sources:
         """The extra molecules, with their lines."""
         if self.competition.molecules is None:
             return None
-        table = self._read(self.root / self.competition.molecules)
+        table = read_table(self.root / self.competition.molecules, MOST_MOLECULES)
         return pd.DataFrame({"line": table.cells.index, "label": table.strings(table.columns[-1])})
 
     def _labels_in_paths(self) -> Table:

@@ -23,11 +23,12 @@ HEAD = 50  # lines that decide the separator and the header
 MOST_COLUMNS = 50_000
 
 
-def read_table(path: Path) -> Table:
+def read_table(path: Path, lines: int | None = None) -> Table:
+    """Of a text file, only so many `lines` are read."""
     if not path.is_file():
         raise InputError(f"{path} does not exist. Put it back, or mend its path.")
     try:
-        grid, separator = _read_grid(path)
+        grid, separator = _read_grid(path, lines)
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     except (ValueError, BadZipFile, csv.Error) as error:
@@ -65,7 +66,7 @@ def _without_total(table: Table) -> Table:
     return table
 
 
-def _read_grid(path: Path) -> tuple[pd.DataFrame, str | None]:
+def _read_grid(path: Path, lines: int | None) -> tuple[pd.DataFrame, str | None]:
     """Every line as text, the header among them, and the separator if the format has one."""
     separator = None
     if path.suffix.lower() == ".parquet":
@@ -78,24 +79,27 @@ def _read_grid(path: Path) -> tuple[pd.DataFrame, str | None]:
         grid = pd.read_excel(path, header=None, dtype=str, keep_default_na=False)
         _refuse_wide(path, grid.shape[1])
     else:
-        text = path.read_text(encoding="utf-8-sig")
-        widths = {s: _widths(text, s) for s in ",;\t|"}
-        separator = max(widths, key=lambda s: _regularity(widths[s]))
-        _refuse_wide(path, max(widths[separator], default=1))
-        grid = pd.read_csv(
-            io.StringIO(text),
-            sep=separator,
-            names=range(max(widths[separator], default=1)),
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-        )
+        with path.open(encoding="utf-8-sig") as file:
+            head = file.read(1 << 22)
+            widths = {s: _widths(head, s) for s in ",;\t|"}
+            separator = max(widths, key=lambda s: _regularity(widths[s]))
+            _refuse_wide(path, max(widths[separator], default=1))
+            file.seek(0)
+            grid = pd.read_csv(
+                file,
+                sep=separator,
+                names=range(max(widths[separator], default=1)),
+                nrows=lines,
+                dtype=str,
+                na_filter=False,
+                skip_blank_lines=False,
+            )
         _refuse_long_rows(path, widths[separator])
     return grid.fillna("").set_axis(range(1, len(grid) + 1)), separator
 
 
 def _widths(text: str, separator: str) -> list[int]:
-    lines = csv.reader(io.StringIO(text[: 1 << 22]), delimiter=separator)
+    lines = csv.reader(io.StringIO(text), delimiter=separator)
     return [max(len(line), 1) for line in islice(lines, HEAD)]
 
 

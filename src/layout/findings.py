@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from ..data.competition import Competition
 from ..data.sources import Sources
 from ..data.table_files import read_table
 from ..data.tables import Table
 from ..workspace.params import validated
-
-T = TypeVar("T")
 
 
 class Findings:
@@ -31,7 +29,7 @@ class Findings:
         default = Competition.model_fields[name].default
         return self.given.get(name, self.found.get(name, default))
 
-    def settle(self, name: str, guess: Callable[[], T]) -> T:
+    def settle[T](self, name: str, guess: Callable[[], T]) -> T:
         """The setting as it was given, or else as it is guessed."""
         if name not in self.given:
             self.found[name] = guess()

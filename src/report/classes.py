@@ -108,6 +108,6 @@ def _calibration(chances: np.ndarray, happened: np.ndarray) -> Charts:
     bins = (10 * chances).astype(int).clip(0, 9)
     counts = np.bincount(bins)
     claimed, met = (np.bincount(bins, each) / counts.clip(1) for each in (chances, happened))
-    enough = counts >= min(5, counts.max())
+    enough = counts >= min(5, int(counts.max()))
     chart = against("", claimed[enough], met[enough], ("probability given", "share that was true"))
     return Charts("Calibration", [chart], "On the line, a probability means what it says.")

@@ -35,10 +35,11 @@ class Vocabulary:
 
     def encode(self, texts: Iterable[str]) -> np.ndarray:
         """[texts, tokens]: each between a start and an end, then padded."""
-        numbers = self._numbers
-        rows = [[START, *(numbers.get(t, UNKNOWN) for t in self.split(x)), END] for x in texts]
-        codes = np.full((len(rows), max(map(len, rows))), PAD, dtype=np.int32)
-        for code, row in zip(codes, rows, strict=True):
+        numbers, listed = self._numbers, list(texts)
+        shape = len(listed), max(len(self.split(text)) for text in listed) + 2
+        codes = np.full(shape, PAD, dtype=np.uint8 if len(self) <= 256 else np.int32)
+        for code, text in zip(codes, listed, strict=True):
+            row = [START, *(numbers.get(token, UNKNOWN) for token in self.split(text)), END]
             code[: len(row)] = row
         return codes
 

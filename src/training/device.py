@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -14,8 +13,6 @@ from ..workspace.errors import InputError
 from ..workspace.threads import in_threads
 from .workers import CAN_FORK, in_processes
 
-A = TypeVar("A")
-B = TypeVar("B")
 WORTH_FORKING = 40  # batches
 
 
@@ -50,7 +47,7 @@ class Hardware:
         if self.device.type != "cpu":
             torch.get_device_module(self.device).manual_seed(seed)
 
-    def feed(self, make: Callable[[A], B], items: Sequence[A]) -> Iterator[B]:
+    def feed[A, B](self, make: Callable[[A], B], items: Sequence[A]) -> Iterator[B]:
         """Batches in order. Workers go ahead for a GPU; a CPU has no cores to spare."""
         if self.device.type == "cpu":
             return map(make, items)

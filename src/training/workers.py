@@ -2,19 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from torch.utils.data import DataLoader
 
 from ..workspace.errors import InputError
 from ..workspace.threads import WORKERS
 
-A = TypeVar("A")
-B = TypeVar("B")
 CAN_FORK = sys.platform == "linux"  # elsewhere a worker would have to import and load everything
 
 
-def in_processes(make: Callable[[A], B], items: Sequence[A], pinned: bool = False) -> Iterator[B]:
+def in_processes[A, B](
+    make: Callable[[A], B], items: Sequence[A], pinned: bool = False
+) -> Iterator[B]:
     def made(item: Any) -> B | InputError:
         try:
             return make(item)

@@ -93,6 +93,8 @@ def stamp(folder: Path) -> str:
     digest, pending = hashlib.sha256(), [str(folder)]
     while pending:
         for entry in sorted(os.scandir(pending.pop()), key=lambda entry: entry.name):
+            if entry.name.startswith("."):  # what a file manager leaves
+                continue
             if entry.is_dir():
                 pending.append(entry.path)
             elif entry.is_file():

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 from ruamel.yaml import YAML, YAMLError
@@ -16,9 +16,6 @@ class Settings(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False
     )
-
-
-S = TypeVar("S", bound=Settings)
 
 
 class Params:
@@ -51,11 +48,11 @@ class Params:
             raise InputError(f"params.yaml: {section}.{key} must hold `name: value` settings.")
         return dict(entries[key])
 
-    def read(self, section: str, key: str, settings: type[S]) -> S:
+    def read[S: Settings](self, section: str, key: str, settings: type[S]) -> S:
         return validated(settings, self.entry(section, key), f"params.yaml: {section}.{key}.")
 
 
-def validated(settings: type[S], entry: dict[str, Any], where: str) -> S:
+def validated[S: Settings](settings: type[S], entry: dict[str, Any], where: str) -> S:
     try:
         return settings.model_validate(entry)
     except ValidationError as error:

@@ -1,17 +1,14 @@
 """A progress bar with the time left, for work that keeps the user waiting."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import track
 
 from . import ranks
 
-T = TypeVar("T")
 
-
-def progress(items: Iterable[T], title: str, total: int) -> Iterator[T]:
+def progress[T](items: Iterable[T], title: str, total: int) -> Iterator[T]:
     console = Console(stderr=True, markup=False)
     yield from track(
         items,

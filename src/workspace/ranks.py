@@ -2,9 +2,7 @@
 
 import os
 from functools import cache
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 LAUNCHED = "TORCHELASTIC_RUN_ID" in os.environ
 COUNT = int(os.environ["WORLD_SIZE"]) if LAUNCHED else 1
@@ -22,7 +20,7 @@ def group() -> Any:
     return PartialState(cpu=not torch.cuda.is_available())
 
 
-def gathered(value: T) -> list[T]:
+def gathered[T](value: T) -> list[T]:
     """Every process's value, in the order of their ranks."""
     if COUNT == 1:
         return [value]
@@ -32,7 +30,7 @@ def gathered(value: T) -> list[T]:
     return list(gather_object([value]))
 
 
-def firsts(value: T) -> T:
+def firsts[T](value: T) -> T:
     """The first process's value."""
     if COUNT == 1:
         return value

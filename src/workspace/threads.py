@@ -4,16 +4,13 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 from . import ranks
 
-A = TypeVar("A")
-B = TypeVar("B")
 WORKERS = min(max((os.cpu_count() or 1) // ranks.LOCAL_COUNT, 1), 16)
 
 
-def in_threads(make: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
+def in_threads[A, B](make: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
     with ThreadPoolExecutor(WORKERS) as pool:
         ahead: deque[Future[B]] = deque()
         for item in items:

@@ -8,6 +8,7 @@ from ..shared.features import BLOCK, chunks, squared_distances
 from ..shared.penalty import best_penalty, inner_folds
 from . import Settings
 
+TRIAL_ROWS = 800  # held-out rows that are enough to choose a penalty by
 JITTER = 1e-3  # outweighs the rounding of a single-precision kernel
 
 
@@ -42,7 +43,8 @@ class Model(BaseModel[Settings]):
 
 
 def _choose_penalty(kernel: np.ndarray, y: np.ndarray, groups: np.ndarray) -> float:
-    splits = [(kernel[~h][:, ~h], kernel[h][:, ~h], y[~h], y[h]) for h in inner_folds(groups)]
+    folds = inner_folds(groups)[: -(-4 * TRIAL_ROWS // len(y))]
+    splits = [(kernel[~h][:, ~h], kernel[h][:, ~h], y[~h], y[h]) for h in folds]
 
     def error(penalty: float) -> float:
         return sum(

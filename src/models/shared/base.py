@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from safetensors.numpy import load_file, save
@@ -16,7 +16,6 @@ from ...workspace.checkpoints import NOWHERE, Arrays, Checkpoint, joined
 from .features import embedded_width, fit_scaler, scale
 from .settings import ModelSettings
 
-S = TypeVar("S", bound=ModelSettings)
 Watch = Callable[[int, int, float], None]  # told the epoch, how many there are, and its loss
 MOST_VALUES = 130_000_000  # of embeddings, that a model holds in memory to learn from
 
@@ -33,7 +32,7 @@ class Lesson:
     checkpoint: Checkpoint = NOWHERE  # for a kind that takes long over one fold
 
 
-class BaseModel(ABC, Generic[S]):
+class BaseModel[S: ModelSettings](ABC):
     """A kind writes `learn` and `outputs`, and keeps all that it learns in `weights`."""
 
     streams = False  # whether it learns without holding all rows' features at once

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
-from typing import TypeVar
 
 import numpy as np
 import torch
@@ -18,10 +17,8 @@ from .base import Lesson
 from .network import Inputs, NetworkModel
 from .settings import ImageSettings
 
-S = TypeVar("S", bound=ImageSettings)
 
-
-class ImageNetwork(NetworkModel[S]):
+class ImageNetwork[S: ImageSettings](NetworkModel[S]):
     """Its network takes pixels, [rows, 3, size, size], and features, [rows, features]."""
 
     preprocessing: Preprocessing  # set by `build`, as it belongs to the checkpoint

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -20,13 +20,11 @@ from .exhibits import as_image, gallery, layer_table
 from .features import chunks
 from .settings import NetworkSettings
 
-T = TypeVar("T")
-S = TypeVar("S", bound=NetworkSettings)
 # The network's arguments for some row numbers: augmented for an epoch, or plain for None.
 Inputs = Callable[[np.ndarray, int | None], list[Tensor]]
 
 
-class NetworkModel(BaseModel[S]):
+class NetworkModel[S: NetworkSettings](BaseModel[S]):
     network: nn.Module
     rows_at_once = 16  # when predicting on a CPU
 
@@ -111,7 +109,7 @@ class NetworkModel(BaseModel[S]):
     def outputs(self, rows: Rows) -> np.ndarray:
         return torch.cat(self.in_batches(rows, self.forward)).cpu().numpy()
 
-    def in_batches(self, rows: Rows, run: Callable[..., T]) -> list[T]:
+    def in_batches[T](self, rows: Rows, run: Callable[..., T]) -> list[T]:
         """What `run` makes of each batch of plain inputs."""
         inputs, numbers, machine = self.inputs(rows), np.arange(len(rows)), self.hardware
         parts = chunks(len(rows), machine.scaled(self.rows_at_once))

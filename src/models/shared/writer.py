@@ -1,7 +1,5 @@
 """A network that writes a string: an encoder of any input, and a decoder."""
 
-from typing import TypeVar
-
 import numpy as np
 from torch import Tensor, nn
 
@@ -15,7 +13,6 @@ from .base import Lesson
 from .network import NetworkModel
 from .settings import WriterSettings
 
-S = TypeVar("S", bound=WriterSettings)
 Pairs = list[tuple[str, float]]  # one row's candidates and their weights
 
 
@@ -26,7 +23,7 @@ class Writer(nn.Module):
         self.decoder = decoder
 
 
-class WriterModel(NetworkModel[S]):
+class WriterModel[S: WriterSettings](NetworkModel[S]):
     network: Writer
 
     @property

@@ -15,10 +15,8 @@ from .stage import run
 
 def main(key: str) -> None:
     settings, paths = Params().read("ensembles", key, Ensemble), Paths(key)
-    members, truth = (
-        json.loads(paths.inputs("ensemble").read_text())["members"],
-        Truth.load(paths.train),
-    )
+    members = json.loads(paths.inputs("ensemble").read_text())["members"]
+    truth = Truth.load(paths.train)
     with staged_folder(paths.ensemble) as folder:
         metrics = build_ensemble(members, settings, truth, paths.models, folder)
     write_json(paths.metrics("ensemble"), metrics)

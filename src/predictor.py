@@ -64,10 +64,8 @@ class Predictor:
         if not rows:
             predictions = np.zeros((0, len(self.task.outputs)))
             return predictions, self.blend.decide(predictions)
-        others, rows = (
-            [self._from_outside(n, rows) for n in self.outside if outside],
-            self.embedded(rows),
-        )
+        others = [self._from_outside(name, rows) for name in self.outside if outside]
+        rows = self.embedded(rows)
         members = [self._predict_member(member, rows, checkpoint) for member in self.members]
         blend = self.whole_blend if outside else self.blend
         predictions = blend.join(np.stack(members + others))
@@ -97,11 +95,8 @@ class Predictor:
 
         size = max(len(rows), 1) if form.lines else BLOCK  # a row's lines may lie anywhere
         for number, block in enumerate(rows.blocks(size)):
-            yield (
-                checkpoint.once(f"text{number}", partial(text, block, number))["text"]
-                .tobytes()
-                .decode()
-            )
+            kept = checkpoint.once(f"text{number}", partial(text, block, number))
+            yield kept["text"].tobytes().decode()
 
     def explain(self, rows: Rows, folder: Path) -> bool:
         """By the first member that can, if there is one."""

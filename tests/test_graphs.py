@@ -99,6 +99,26 @@ def test_repair_takes_the_likeliest_sound_graph(labels, bonds, wanted):
     assert repaired(labels, bonds) == inchis([wanted])
 
 
+@pytest.mark.parametrize(
+    ("shown", "end", "thin", "wanted"),
+    [
+        (0, [22.5, 13], True, "COC"),
+        (1, [22.5, 13], True, "CO"),
+        (0, [22.5, 13], False, "CO"),
+        (0, [18.4, 18.4], True, "CO"),
+    ],
+    ids=["bare", "with its hydrogen", "thick lines", "no upright place"],
+)
+def test_a_bare_letter_tells_of_a_vanished_methyl(shown, end, thin, wanted):
+    labels, hydrogens, kinds = (
+        20 * (1 - np.eye(count)[chosen])
+        for count, chosen in ((3, [1, 2]), (HYDROGENS, [3, shown]), (KINDS, [Bond.SINGLE]))
+    )
+    names, places, pairs = [NOTHING, "C", "O"], np.array([[0, 0], end]), np.array([[0, 1]])
+    opinions = Opinions(names, places, labels, hydrogens, pairs, kinds, thin)
+    assert graph_inchis([repair(opinions)[0][0]]) == inchis([wanted])
+
+
 @pytest.mark.parametrize(("height", "wanted"), [(89, ["CCCCC"]), (64, []), (140, [])])
 def test_one_wide_margin_tells_of_a_vanished_methyl(height, wanted):
     places = [[26, 26], [48, 38], [70, 26], [92, 38]]

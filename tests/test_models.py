@@ -33,7 +33,8 @@ KINDS = {
     "perceptron": {"size": 4},
     "relabel": {"reads": "embeddings/e"},
     "species": FEATURES,
-    "vision": STILL | {"backbone": BACKBONE, "columns": ["a", "gaps"], "epochs": 10, "rate": 0.002},
+    "vision": STILL
+    | {"backbone": BACKBONE, "columns": ["a", "gaps"], "epochs": 16, "batch": 40, "rate": 0.002},
     "vit": STILL | {"patch": 4, "width": 16, "depth": 1, "heads": 2, "stem": True, "rate": 0.01},
 }
 TASKS = {

@@ -28,9 +28,8 @@ class Vectors:
         return replace(self, rows=self.rows[rows])
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        return np.asarray(
-            np.memmap(self.path, "<f2", "r", self.offset, self.whole)[self.rows], dtype
-        )
+        stored = np.memmap(self.path, "<f2", "r", self.offset, self.whole)
+        return np.asarray(stored[self.rows], dtype)
 
 
 def write_views(path: Path, count: int, parts: Iterable[Arrays]) -> None:

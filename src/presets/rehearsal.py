@@ -137,9 +137,7 @@ class Rehearsal:
             changes["rate"] = TREE_RATE
         model, labels = create_model(settings.model_copy(update=changes), self.task), self.labels
         if not isinstance(model, NetworkModel):
-            model.fit(
-                rows.take(np.arange(min(len(rows), 50))), labels[:50]
-            )  # imports what it needs
+            model.fit(next(rows.blocks(50)), labels[:50])  # imports what it needs
             learning = timed(lambda: model.fit(rows, labels)) / len(rows)
             return learning, timed(lambda: model.predict(rows)) / len(rows)
         if not settings.learns_from_train:

@@ -82,9 +82,8 @@ class Grower:
             if unfinished(state["errors"].tolist()):
                 make = partial(grow, done, state)
                 alone = length >= rounds  # then the fold is kept a moment later
-                yield (
-                    state := make() if alone else self.lesson.checkpoint.once(f"{name}{done}", make)
-                )
+                state = make() if alone else self.lesson.checkpoint.once(f"{name}{done}", make)
+                yield state
 
     def _options(self, done: int) -> dict[str, Any]:
         settings = self.settings

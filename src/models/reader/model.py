@@ -84,10 +84,8 @@ class Model(NetworkModel[Settings]):
             owners, found = peaks(logits.detach(), 2 * len(points))
             x, y = (found / STRIDE).long().clamp(0, heat.shape[1] - 1).T
             false = (heat[owners, y, x] < 0.1).nonzero()[: len(points) // 8, 0]
-            owners, found = (
-                torch.cat([atom_owners, owners[false]]),
-                torch.cat([points, found[false]]),
-            )
+            owners = torch.cat([atom_owners, owners[false]])
+            found = torch.cat([points, found[false]])
             labels, hydrogens, turns = network.atoms(features, owners, found)
 
             lettered, count = atoms[:, 0] != carbon, len(points)

@@ -102,7 +102,9 @@ class PageReader:
         owners = torch.zeros(len(ends), dtype=torch.long)
         logits = self.network.bonds(look.features, owners, ends)
         kinds = _costs((logits[: len(pairs)] + logits[len(pairs) :, REVERSED]) / 2)
-        opinions = Opinions(self.names, look.points, look.labels, look.hydrogens, pairs, kinds)
+        opinions = Opinions(
+            self.names, look.points, look.labels, look.hydrogens, pairs, kinds, page.thin
+        )
 
         readings = []
         for graph, cost in repair(opinions):

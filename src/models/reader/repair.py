@@ -7,18 +7,21 @@ likeliest choice, and changes one at a time.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from ...chem.graph import Bond, Graph
 from ...chem.labels import valences
 from .network import HYDROGENS, REVERSED
+from .vanished import LETTERED, free_way, with_methyl
 
 NOTHING = ""  # the label of a peak that is no atom; it has the number 0
 ORDERS = np.array([Bond(min(kind, other)).order for kind, other in enumerate(REVERSED)])
 OVERFULL = 16.0  # the cost of a bond too many on an atom
 APART = 11.0  # of a piece that could be joined to another
 HYDROGEN = 4.0  # of hydrogens unlike those that were read, at most, as drawings may omit them
+VANISHED = 1.5  # of a methyl that has left no ink, on an atom whose letters show a hydrogen too few
 MARGIN = 3.0  # graphs that cost this much more than the best are candidates too
 BEAM, DEPTH, EDITS, CANDIDATES = 3, 10, 24, 4
 FILLED = {"C", "N", "O", "F", "Cl", "Br", "I"}  # never taken for radicals
@@ -33,6 +36,15 @@ class Opinions:
     hydrogens: np.ndarray  # [atoms, HYDROGENS] costs
     pairs: np.ndarray  # [pairs, 2]
     kinds: np.ndarray  # [pairs, KINDS] costs
+    thin: bool = False  # whether lines may have vanished
+
+
+class Filling(NamedTuple):
+    """How an atom's valence is made up."""
+
+    cost: float
+    hydrogens: int
+    methyl: np.ndarray | None = None  # the way in which one of those is a methyl that has vanished
 
 
 def repair(opinions: Opinions) -> list[tuple[Graph, float]]:
@@ -68,6 +80,7 @@ class _Search:
         self.edits = sorted(edits)[:EDITS]
         self.pairs = opinions.pairs.tolist()
         self.hydrogens = np.minimum(opinions.hydrogens, HYDROGEN).tolist()
+        self.ways = cache(self.way)
         self.neighbourhoods = _pieces(self.atoms, self.pairs)
 
     def changes(self, choices: Choices, limit: float) -> Iterator[Choices]:
@@ -86,28 +99,36 @@ class _Search:
             n for n, o in enumerate(orders) if o and choices[pairs[n][0]] and choices[pairs[n][1]]
         ]
 
-    def filling(self, choices: Choices, bonds: list[int]) -> dict[int, tuple[float, int]]:
-        """For each atom that is there, the cost of its valence and its number of hydrogens."""
-        used = [0] * self.atoms
+    def way(self, atom: int, *others: int) -> np.ndarray | None:
+        places = self.opinions.places
+        return free_way(places[list(others)] - places[atom]) if self.opinions.thin else None
+
+    def filling(self, choices: Choices, bonds: list[int]) -> dict[int, Filling]:
+        """For each atom that is there."""
+        used, others = [0] * self.atoms, [list[int]() for _ in range(self.atoms)]
         for number in bonds:
-            for atom in self.pairs[number]:
+            for atom, other in (self.pairs[number], self.pairs[number][::-1]):
                 used[atom] += choices[self.atoms + number]
+                others[atom].append(other)
         filled = {}
         for atom, label in enumerate(choices[: self.atoms]):
             if label:
-                excess, counts = _room(self.opinions.names[label], used[atom])
-                cost, count = min((self.hydrogens[atom][n] + odd, n) for n, odd in counts)
-                filled[atom] = (cost + OVERFULL * excess, count)
+                name, costs = self.opinions.names[label], self.hydrogens[atom]
+                excess, counts = _room(name, used[atom])
+                cost, count = min((costs[n] + odd, n) for n, odd in counts)
+                filled[atom] = Filling(cost + OVERFULL * excess, count)
+                if name in LETTERED and (free := counts[0][0]):
+                    way, other = self.ways(atom, *others[atom]), costs[free - 1] + VANISHED
+                    if way is not None and other < cost:
+                        filled[atom] = Filling(other, free, way)
         return filled
 
     def cost(self, choices: Choices) -> float:
         bonds = self.bonds(choices)
-        filled, pieces = (
-            self.filling(choices, bonds),
-            _pieces(self.atoms, [self.pairs[n] for n in bonds]),
-        )
+        filled = self.filling(choices, bonds)
+        pieces = _pieces(self.atoms, [self.pairs[n] for n in bonds])
         apart = len({pieces[a] for a in filled}) - len({self.neighbourhoods[a] for a in filled})
-        return self.spent(choices) + sum(cost for cost, _ in filled.values()) + APART * apart
+        return self.spent(choices) + sum(each.cost for each in filled.values()) + APART * apart
 
     def graph(self, choices: Choices, cost: float) -> tuple[Graph, float]:
         """Each bond gets the likeliest kind of its order, and doubt about that adds to the cost."""
@@ -121,9 +142,13 @@ class _Search:
         for number, kind in zip(bonds, chances.argmax(axis=1).tolist(), strict=True):
             start, end = map(kept.index, self.pairs[number])
             lines.append([start, end, kind] if kind < len(Bond) else [end, start, REVERSED[kind]])
-        labels, hydrogens = [names[a] for a in kept], [filled[a][1] for a in kept]
+        labels, hydrogens = [names[a] for a in kept], [filled[a].hydrogens for a in kept]
         doubt = np.log(chances.sum(axis=1) / chances.max(axis=1)).sum()
-        return Graph(labels, hydrogens, opinions.places[kept].tolist(), lines), cost + float(doubt)
+        graph = Graph(labels, hydrogens, opinions.places[kept].tolist(), lines)
+        for number, atom in enumerate(kept):
+            if (way := filled[atom].methyl) is not None:
+                graph = with_methyl(graph, number, way)
+        return graph, cost + float(doubt)
 
 
 @cache

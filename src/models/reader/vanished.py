@@ -7,6 +7,15 @@ from .page import Page
 
 OUTWARDS = np.array([[-1, 0], [0, -1], [1, 0], [0, 1]])  # in the order of `Page.margins`
 SLACK = 0.16  # of a bond
+LETTERED = ("N", "O", "S")  # whose hydrogens are written out, so that a missing one tells
+
+
+def free_way(lines: np.ndarray) -> np.ndarray | None:
+    """The level or upright way, if any, that is 120 degrees from each of an atom's lines."""
+    if not len(lines):
+        return None
+    misses = abs(OUTWARDS @ lines.T / np.hypot(*lines.T) + 0.5).max(axis=1)
+    return OUTWARDS[misses.argmin()] if misses.min() < SLACK else None
 
 
 def filling_the_margin(graph: Graph, page: Page) -> list[Graph]:
@@ -19,9 +28,12 @@ def filling_the_margin(graph: Graph, page: Page) -> list[Graph]:
     if gap < 2 * SLACK * bond:
         return []
     tip = way[side % 2] * page.box[side] + gap  # how far out the methyl ends
-    fitting = np.flatnonzero(abs(np.array(graph.places) @ way + bond - tip) < SLACK * bond)
+    short = (tip - np.array(graph.places) @ way) / bond
+    if short.min() < 2 * SLACK:  # it has been put back already
+        return []
+    fitting = np.flatnonzero(abs(short - 1) < SLACK)
     return [
-        _with_methyl(graph, atom, way)
+        with_methyl(graph, atom, way)
         for atom in fitting.tolist()
         if graph.hydrogens[atom] and _reach(graph, atom, way) < 0.1 * bond
     ]
@@ -33,7 +45,7 @@ def _reach(graph: Graph, atom: int, way: np.ndarray) -> float:
     return max((float(np.subtract(place, graph.places[atom]) @ way) for place in others), default=0)
 
 
-def _with_methyl(graph: Graph, atom: int, way: np.ndarray) -> Graph:
+def with_methyl(graph: Graph, atom: int, way: np.ndarray) -> Graph:
     """In place of one of the atom's hydrogens."""
     return Graph(
         [*graph.labels, "C"],

@@ -68,11 +68,8 @@ class BaseModel[S: ModelSettings](ABC):
         if len(rows) > most and not self.streams:
             print(f"To fit in memory, it learns from {most} of the {len(rows)} rows.")
             few = np.sort(np.random.default_rng(seed).permutation(len(rows))[:most])
-            rows, labels, groups = (
-                rows.take(few),
-                labels[few],
-                None if groups is None else groups[few],
-            )
+            rows, labels = rows.take(few), labels[few]
+            groups = None if groups is None else groups[few]
         lesson = self.lesson(rows, labels, groups, seed, watch)
         self.learn(replace(lesson, checkpoint=checkpoint))
         return self

@@ -63,10 +63,8 @@ def encode_columns(frame: pd.DataFrame, learned: Arrays) -> Block:
             _ranks(*pair)[:, None] for pair in zip(numbers.T, learned["knots"].T, strict=True)
         ]
     for number, name in enumerate(names):
-        (common, many), (places, values) = (
-            unpacked(learned[f"{number}.tokens"]),
-            pd.factorize(frame[name]),
-        )
+        common, many = unpacked(learned[f"{number}.tokens"])
+        places, values = pd.factorize(frame[name])
         held = [[t in tokens for t in common] for tokens in (_tokens(v, many) for v in values)]
         flags.append(np.array(held, dtype=bool).reshape(len(values), len(common))[places])
         if (sums := learned.get(f"{number}.sums")) is not None:

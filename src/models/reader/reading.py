@@ -1,5 +1,6 @@
 """Reading one page: find its scale and turn, repair what is seen, and try again if unsure."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from .vanished import filling_the_margin
 
 MOST_ATOMS = 400
 MOST_PAIRS = 12 * MOST_ATOMS
+RARITY = 5.0  # the cost of an isotope or a charge, as training shows far more of them than life
 
 
 class Reading(NamedTuple):
@@ -43,6 +45,7 @@ class Look:
 class PageReader:
     def __init__(self, network: Reader, names: list[str], settings: Settings) -> None:
         self.network, self.names, self.settings = network, names, settings
+        self.rarity = RARITY * torch.tensor([bool(re.search(r"^\d|[+-]$", n)) for n in names])
 
     def read(self, grey: Image.Image) -> list[Reading]:
         """The likeliest reading comes first. A blank page has none."""
@@ -83,7 +86,8 @@ class PageReader:
         ink = page.shown(scale, turn)
         features, logits = self.network(torch.from_numpy(ink)[None])
         owners, found = peaks(logits, MOST_ATOMS)
-        labels, hydrogens, turns = map(_costs, self.network.atoms(features, owners, found))
+        named, *others = self.network.atoms(features, owners, found)
+        labels, hydrogens, turns = map(_costs, (named - self.rarity, *others))
         points, read = found.numpy(), np.array(self.names)[labels.argmin(axis=1)]
 
         bond, there = None, points[read != NOTHING]

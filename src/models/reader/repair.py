@@ -21,7 +21,6 @@ ORDERS = np.array([Bond(min(kind, other)).order for kind, other in enumerate(REV
 OVERFULL = 16.0  # the cost of a bond too many on an atom
 APART = 11.0  # of a piece that could be joined to another
 HYDROGEN = 4.0  # of hydrogens unlike those that were read, at most, as drawings may omit them
-VANISHED = 1.5  # of a methyl that has left no ink, on an atom whose letters show a hydrogen too few
 MARGIN = 3.0  # graphs that cost this much more than the best are candidates too
 BEAM, DEPTH, EDITS, CANDIDATES = 3, 10, 24, 4
 FILLED = {"C", "N", "O", "F", "Cl", "Br", "I"}  # never taken for radicals
@@ -117,10 +116,9 @@ class _Search:
                 excess, counts = _room(name, used[atom])
                 cost, count = min((costs[n] + odd, n) for n, odd in counts)
                 filled[atom] = Filling(cost + OVERFULL * excess, count)
-                if name in LETTERED and (free := counts[0][0]):
-                    way, other = self.ways(atom, *others[atom]), costs[free - 1] + VANISHED
-                    if way is not None and other < cost:
-                        filled[atom] = Filling(other, free, way)
+                bare = name in LETTERED and counts[0][0] == 1 and costs[0] < cost
+                if bare and (way := self.ways(atom, *others[atom])) is not None:
+                    filled[atom] = Filling(costs[0], 1, way)
         return filled
 
     def cost(self, choices: Choices) -> float:

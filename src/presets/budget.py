@@ -40,8 +40,13 @@ def filling(
     def miss(rung: tuple[Choice, float]) -> float:
         return float(abs(np.log((rung[1] + spent()) / seconds)))
 
-    fast = list(ladder("fast", 0))
-    rungs = list(ladder("best", FULL)) if fast[0][1] + spent() < UNDER * seconds else []
-    rungs = [rung for rung in rungs if miss(rung) < -np.log(UNDER)] or fast + rungs
-    choice, expected = min(rungs, key=miss)
+    def nearest() -> tuple[Choice, float]:
+        fast = list(ladder("fast", 0))
+        rungs = list(ladder("best", FULL)) if fast[0][1] + spent() < UNDER * seconds else []
+        return min(
+            [rung for rung in rungs if miss(rung) < -np.log(UNDER)] or fast + rungs, key=miss
+        )
+
+    rehearsal.confirm(nearest()[0])
+    choice, expected = nearest()
     return choice, expected + spent()

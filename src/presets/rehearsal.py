@@ -30,7 +30,7 @@ from ..training.device import hardware
 from .choice import Choice
 
 ROWS, PHOTOS, DRAWINGS = 1000, 24, 200  # that are rehearsed on
-SIDE = 112  # that backbones are timed at; the patches of 14 and of 16 pixels both fit it
+SIDE = 112  # that backbones are first timed at; the patches of 14 and of 16 pixels both fit it
 TREE_RATE = 0.2
 # What starting takes, in the time that Python takes to import pandas.
 STARTS = {"stage": 3.0, "torch": 6.0, "timm": 5.0}
@@ -80,10 +80,10 @@ class Rehearsal:
         total, views = images * self.decoding, {}
         for key, entry in choice.embeddings.items():
             settings = Embedding(competition="", **entry)
-            each, widths = self._backbone(settings.backbone)
-            total += images * (
-                self.decoding + each * (settings.size / SIDE) ** 2 * (1 + settings.flip)
-            )
+            if settings.backbone not in self.backbones:
+                self._time_backbone(settings.backbone, SIDE)
+            each, widths = self.backbones[settings.backbone]
+            total += images * (self.decoding + each * settings.size**2 * (1 + settings.flip))
             starts += sum(STARTS.values()) * (1 + bool(self.test))
             views[key] = widths
         drawn = sum(Drawings(competition="", **each).count for each in choice.drawings.values())
@@ -96,6 +96,11 @@ class Rehearsal:
                 STARTS["stage"] + torchy * STARTS["torch"] + bool(model.backbones) * STARTS["timm"]
             )
         return total + starts * self.start
+
+    def confirm(self, choice: Choice) -> None:
+        """Time its backbones at their own sizes, where a pixel costs more."""
+        for entry in choice.embeddings.values():
+            self._time_backbone(entry["backbone"], entry["size"])
 
     def _training(self, settings: Any, views: dict[str, dict[str, int]], drawn: int) -> float:
         """With the prediction of the held-out rows and of the test rows."""
@@ -150,25 +155,21 @@ class Rehearsal:
         # An untrained decoder or reader takes far longer than it will, so that is not timed.
         return learning, learning * (2 if self.task.name == "sequence" else 0.4)
 
-    def _backbone(self, name: str) -> tuple[float, dict[str, int]]:
-        """Seconds for an image, and the widths of its views."""
+    def _time_backbone(self, name: str, side: int) -> None:
+        """Note the seconds for a pixel, and the widths of its views."""
         from ..backbones.create import create_backbone
         from ..backbones.frozen import BATCH, views_of
 
-        if name not in self.backbones:
-            machine, count = hardware(), hardware().scaled(BATCH)
-            with torch.device("meta"):  # drawing its weights would take longer than the trial
-                backbone = create_backbone(name, (SIDE, SIDE), False)[0]
-            backbone = backbone.to(machine.dtype).to_empty(device=machine.device).eval()
-            for tensor in backbone.state_dict().values():
-                tensor.fill_(0.01)
-            pixels = (
-                torch.rand(count, SIDE, SIDE, 3).to(machine.device, machine.dtype).movedim(3, 1)
-            )
-            widths = {view: a.shape[1] for view, a in views_of(backbone, pixels).items()}
-            seconds = min(timed(lambda: views_of(backbone, pixels)) for _ in range(2))
-            self.backbones[name] = seconds / count, widths
-        return self.backbones[name]
+        machine, count = hardware(), hardware().scaled(BATCH)
+        with torch.device("meta"):  # drawing its weights would take longer than the trial
+            backbone = create_backbone(name, (side, side), False)[0]
+        backbone = backbone.to(machine.dtype).to_empty(device=machine.device).eval()
+        for tensor in backbone.state_dict().values():
+            tensor.fill_(0.01)
+        pixels = torch.rand(count, side, side, 3).to(machine.device, machine.dtype).movedim(3, 1)
+        widths = {view: a.shape[1] for view, a in views_of(backbone, pixels).items()}
+        seconds = timed(lambda: [views_of(backbone, pixels) for _ in range(2)]) / 2
+        self.backbones[name] = seconds / count / side**2, widths
 
     @cached_property
     def _drawings(self) -> tuple[float, Rows, np.ndarray]:

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -159,7 +160,9 @@ def training(workspace):
         return [p.stat().st_mtime_ns for p in workspace.glob(".checkpoints/*/*/*/training")]
 
     before, command = saved(), [sys.executable, "-m", "pipeline.train", "vit"]
-    process = psutil.Popen(command, cwd=workspace, stderr=subprocess.PIPE, text=True)
+    hearing = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    options = {"stderr": subprocess.PIPE, "text": True, "preexec_fn": hearing}
+    process = psutil.Popen(command, cwd=workspace, **options)
     while saved() == before:
         assert process.poll() is None, process.stderr.read()
         time.sleep(0.01)
